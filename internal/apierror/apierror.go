@@ -29,9 +29,16 @@ type Error struct {
 	Causes []*Error // the single faults, where one message reports several
 }
 
+// maxMessage keeps a refusal that quotes a huge value readable, and within what gRPC clients take as a trailer.
+const maxMessage = 32 << 10
+
 // Newf returns a refusal with any code.
 func Newf(code codes.Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	if len(message) > maxMessage { // the cause may stand before the value or after it
+		message = strings.ToValidUTF8(message[:maxMessage/2]+"…"+message[len(message)-maxMessage/2:], "")
+	}
+	return &Error{Code: code, Message: message}
 }
 
 // Invalidf returns a 400 INVALID_ARGUMENT.

@@ -3,14 +3,22 @@ package jsontree
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// MaxDepth is the deepest nesting that Parse reads.
-const MaxDepth = 100
+// Limits on what is read.
+const (
+	// MaxDepth is the deepest nesting in what users write.
+	MaxDepth = 100
+	// MaxValues bounds a request. A value takes two bytes to write and a hundred to hold, so a size alone bounds too little.
+	MaxValues = 250_000
+	// maxOwnDepth leaves room for the lists and operations that wrap a document at MaxDepth.
+	maxOwnDepth = 2 * MaxDepth
+)
 
 // SyntaxError says where and why text is not JSON. Problem is worded as
 // Google's front end words it.
@@ -23,9 +31,17 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("%s (at byte %d)", e.P
 
 // Parse reads one JSON value. Like Google's front end it also takes trailing
 // commas, single quotes and bare keys, which encoding/json refuses.
-func Parse(text []byte) (Value, error) {
-	p := parser{text: string(text)}
-	if !utf8.Valid(text) {
+func Parse(text []byte) (Value, error) { return parse(string(text), MaxDepth, math.MaxInt) }
+
+// ParseRequest is Parse for a request, which holds at most MaxValues values.
+func ParseRequest(text []byte) (Value, error) { return parse(string(text), MaxDepth, MaxValues) }
+
+// ParseOwn is Parse for what the emulator printed itself.
+func ParseOwn(text []byte) (Value, error) { return parse(string(text), maxOwnDepth, math.MaxInt) }
+
+func parse(text string, maxDepth, maxValues int) (Value, error) {
+	p := parser{text: text, maxDepth: maxDepth, maxValues: maxValues}
+	if !utf8.ValidString(text) {
 		p.at = firstInvalid(p.text)
 		return Value{}, p.fail("Encountered non UTF-8 code points.")
 	}
@@ -39,11 +55,11 @@ func Parse(text []byte) (Value, error) {
 	return value, nil
 }
 
-// MustParse is Parse for literals in the source.
+// MustParse is ParseOwn for text that can only be malformed through a bug.
 func MustParse(text string) Value {
-	value, err := Parse([]byte(text))
+	value, err := parse(text, maxOwnDepth, math.MaxInt)
 	if err != nil {
-		panic(fmt.Sprintf("jsontree: %v in %s", err, text))
+		panic(fmt.Sprintf("jsontree: %v in %.1000s", err, text))
 	}
 	return value
 }
@@ -58,8 +74,9 @@ func firstInvalid(text string) int {
 }
 
 type parser struct {
-	text string
-	at   int
+	text                string
+	at, values          int
+	maxDepth, maxValues int
 }
 
 func (p *parser) fail(problem string) error { return &SyntaxError{p.at, problem} }
@@ -91,9 +108,12 @@ func (p *parser) take(c byte) bool {
 
 func (p *parser) value(depth int) (Value, error) {
 	c := p.skipSpace()
+	p.values++
 	switch {
-	case (c == '{' || c == '[') && depth >= MaxDepth:
-		return Value{}, p.fail(fmt.Sprintf("Message too deep. Max recursion depth of %d reached.", MaxDepth))
+	case p.values > p.maxValues:
+		return Value{}, p.fail(fmt.Sprintf("The emulator takes at most %d values in one request.", p.maxValues))
+	case (c == '{' || c == '[') && depth >= p.maxDepth:
+		return Value{}, p.fail(fmt.Sprintf("Message too deep. Max recursion depth of %d reached.", p.maxDepth))
 	case p.take('{'):
 		return p.object(depth + 1)
 	case p.take('['):

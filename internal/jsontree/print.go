@@ -10,7 +10,7 @@ func (v Value) MarshalJSON() ([]byte, error) { return v.Append(nil), nil }
 
 // UnmarshalJSON lets a Value stand in a struct filled by encoding/json.
 func (v *Value) UnmarshalJSON(text []byte) (err error) {
-	*v, err = Parse(text)
+	*v, err = ParseOwn(text)
 	return err
 }
 

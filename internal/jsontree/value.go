@@ -120,11 +120,7 @@ func (v Value) Patched(patch Value) Value {
 	if patch.Kind != Object {
 		return patch
 	}
-	members := slices.Clone(v.Members)
-	places := make(map[string]int, len(members))
-	for i, m := range members {
-		places[m.Key] = i
-	}
+	members, places := slices.Clone(v.Members), v.places()
 	for _, m := range patch.Members {
 		i, found := places[m.Key]
 		if !found {
@@ -143,16 +139,29 @@ func (v Value) Equal(other Value) bool {
 	if v.Kind != other.Kind || v.Text != other.Text || len(v.Members) != len(other.Members) {
 		return false
 	}
+	var places map[string]int // of the other's members, once their order differs
 	for i, m := range v.Members {
-		twin := other.Members[i]
-		if twin.Key != m.Key {
-			twin.Value = other.Get(m.Key)
+		found := other.Members[i].Key == m.Key
+		if !found {
+			if places == nil {
+				places = other.places()
+			}
+			i, found = places[m.Key]
 		}
-		if !m.Value.Equal(twin.Value) {
+		if !found || !m.Value.Equal(other.Members[i].Value) {
 			return false
 		}
 	}
 	return slices.EqualFunc(v.Items, other.Items, Value.Equal)
+}
+
+// places indexes the members, for work that would otherwise search them once each.
+func (v Value) places() map[string]int {
+	places := make(map[string]int, len(v.Members))
+	for i, m := range v.Members {
+		places[m.Key] = i
+	}
+	return places
 }
 
 func (v Value) index(key string) int {

@@ -1,14 +1,13 @@
 package rest
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/field"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/schema"
 )
@@ -42,7 +41,7 @@ func (r *Router) Resolve(verb, host, escapedPath string) (resolved Resolved, rou
 	return resolved, found.route != nil
 }
 
-var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([^}=]+)(=[^}]*)?\}`) })
+var variable = lazy.Regexp(`\{([^}=]+)(=[^}]*)?\}`)
 
 // Locate returns the REST binding and path of an RPC's request: the first whose
 // variables the request fills. It returns the first binding and false if none fits.

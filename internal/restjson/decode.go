@@ -87,20 +87,19 @@ func (d *decoder) fault(err *apierror.Error) {
 	}
 }
 
-func (d *decoder) unknownName(name, problem string) {
-	where := ""
-	if len(d.at) > 0 {
-		where = fmt.Sprintf(" at '%s'", d.at)
+func (d *decoder) where() string {
+	if len(d.at) == 0 {
+		return ""
 	}
-	d.fault(unknownField.Refuse(apierror.Invalidf("Invalid JSON payload received. Unknown name %q%s: %s", name, where, problem)))
+	return fmt.Sprintf(" at '%s'", d.at)
+}
+
+func (d *decoder) unknownName(name, problem string) {
+	d.fault(unknownField.Refuse(apierror.Invalidf("Invalid JSON payload received. Unknown name %.500q%s: %s", name, d.where(), problem)))
 }
 
 func (d *decoder) invalid(what, problem string) {
-	where := ""
-	if len(d.at) > 0 {
-		where = fmt.Sprintf(" at '%s'", d.at)
-	}
-	d.fault(invalidValue.Refuse(apierror.Invalidf("Invalid value%s (%s), %.500s", where, what, problem)))
+	d.fault(invalidValue.Refuse(apierror.Invalidf("Invalid value%s (%s), %.500s", d.where(), what, problem)))
 }
 
 func (d *decoder) enter(step jsontree.Step) { d.at = append(d.at, step) }

@@ -1,6 +1,7 @@
 package restjson
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -36,12 +37,12 @@ func Rules() []rule.Info { return []rule.Info{invalidPayload, unknownField, inva
 
 // ParseBody reads a request's body. An empty one is an empty object.
 func ParseBody(body []byte) (jsontree.Value, error) {
-	value, err := jsontree.Parse(body)
+	value, err := jsontree.ParseRequest(body)
 	syntax, failed := errors.AsType[*jsontree.SyntaxError](err)
 	if !failed {
 		return value, nil
 	}
-	if strings.TrimSpace(string(body)) == "" {
+	if len(bytes.TrimSpace(body)) == 0 {
 		return jsontree.Record(), nil
 	}
 	const context = 20

@@ -2,16 +2,15 @@ package restjson
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/schema"
 )
 
@@ -36,7 +35,7 @@ func isWrapper(typ *schema.Message) bool {
 // IsScalar reports whether JSON writes a message type as a single value.
 func IsScalar(typ *schema.Message) bool { return isWrapper(typ) || textForms[typ.Name].parse != nil }
 
-var durationSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(-?)(\d{1,12})(?:\.(\d{1,9}))?s$`) })
+var durationSyntax = lazy.Regexp(`^(-?)(\d{1,12})(?:\.(\d{1,9}))?s$`)
 
 func parseDuration(text string) ([]byte, string) {
 	if !strings.HasSuffix(text, "s") {

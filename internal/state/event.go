@@ -27,7 +27,7 @@ type eventKey struct{ kind, name string }
 // Schedule adds an event, in place of any with the same kind and name.
 func (tx *Tx) Schedule(e Event) {
 	e.Settings, e.order = tx.Settings, tx.world.next()
-	e.Settings.Notes = nil
+	e.Settings.Notes, e.Settings.Deletes = nil, false
 	tx.replaceEvent(eventKey{e.Kind, e.Name}, &e)
 }
 
@@ -72,18 +72,13 @@ func earlier(a, b *Event) bool {
 	return a.order < b.order
 }
 
-// catchUp runs a project's due events. A request that names no project, such as
-// one for a bucket, may read what any project wrote.
-func (w *World) catchUp(p *project, now time.Time) {
-	if p.id != "" {
-		w.drain(p, now)
-		return
-	}
+func (w *World) drainAll() {
 	for busy := range w.busy {
 		w.drain(busy, w.now(busy))
 	}
 }
 
+// drain runs a project's due events.
 func (w *World) drain(p *project, now time.Time) {
 	for len(p.scheduled) > 0 {
 		e, _ := p.queue.Min()
@@ -91,7 +86,7 @@ func (w *World) drain(p *project, now time.Time) {
 			return
 		}
 		w.setEvent(p, eventKey{e.Kind, e.Name}, nil)
-		// An event refuses nothing; at the storage limit, or if it panics, its writes are dropped.
+		// Work that was accepted must end, so no limit applies. Only a panic drops its writes.
 		_ = w.transact(p, e.Settings, e.Due, func(tx *Tx) error {
 			w.config.Handlers[e.Kind](tx, e)
 			return nil

@@ -47,10 +47,9 @@ func (w *World) set(kind, name string, r row) (old row) {
 
 func (w *World) count(r row, sign int) {
 	if r.owner != nil {
-		w.objects += sign
-		w.bytes += int64(sign * len(r.data))
-		r.owner.objects += sign
-		r.owner.bytes += int64(sign * len(r.data))
+		change := usage{sign, int64(sign * len(r.data))}
+		w.add(change)
+		r.owner.add(change)
 		r.owner.generation = w.next()
 	}
 }
@@ -97,7 +96,7 @@ func (tx *Tx) retire(kind, name string) {
 }
 
 func (w *World) forgetRetired() {
-	for ; len(w.retired) > w.config.Limits.Retired; w.retired = w.retired[1:] {
+	for ; len(w.retired) > w.limits.retired; w.retired = w.retired[1:] {
 		oldest := w.retired[0]
 		if r, _ := w.get(oldest.kind, oldest.name); r.retired == oldest.retired {
 			w.set(oldest.kind, oldest.name, row{})

@@ -18,8 +18,8 @@ var (
 	settings = Settings{Era: era.Latest}
 )
 
-func newWorld(limits Limits) *World {
-	return New(Config{FixedTime: start, Limits: limits, Handlers: Handlers{
+func newWorld() *World {
+	return New(Config{FixedTime: start, Handlers: Handlers{
 		"write": func(tx *Tx, e *Event) {
 			log, _ := notes.Get(tx, "log")
 			notes.Put(tx, "log", log+e.Name+"@"+tx.Now.Sub(start).String()+" ")
@@ -76,7 +76,7 @@ func TestAFailedOrPanickingRequestChangesNothing(t *testing.T) {
 		"refused":         func() error { return errors.New("refused") },
 		"has a bug: oops": func() error { panic("oops") },
 	} {
-		w := newWorld(Limits{})
+		w := newWorld()
 		must(t, put(w, "p", "a", "b"))
 		do(t, w, func(tx *Tx) { tx.Schedule(Event{Kind: "write", Name: "kept", Due: start.Add(time.Hour)}) })
 		before := w.Snapshot("")
@@ -96,7 +96,7 @@ func TestAFailedOrPanickingRequestChangesNothing(t *testing.T) {
 }
 
 func TestEventsRunInOrderAtTheirOwnTimes(t *testing.T) {
-	w := newWorld(Limits{})
+	w := newWorld()
 	do(t, w, func(tx *Tx) {
 		for i, minutes := range []int{2, 1, 2, 9} {
 			tx.Schedule(Event{Kind: "write", Name: string("abcd"[i]), Due: start.Add(time.Duration(minutes) * time.Minute)})
@@ -119,7 +119,7 @@ func TestAPanickingEventEscapesNowhere(t *testing.T) {
 		"a listing":  func(w *World) { w.Objects("", nil, 1) },
 	} {
 		var causes []any
-		w := newWorld(Limits{})
+		w := newWorld()
 		w.config.OnPanic = func(cause any) { causes = append(causes, cause) }
 		do(t, w, func(tx *Tx) {
 			tx.Schedule(Event{Kind: "panic", Due: start.Add(time.Second)})
@@ -133,51 +133,8 @@ func TestAPanickingEventEscapesNowhere(t *testing.T) {
 	}
 }
 
-func TestLimitsOnObjectsAndBytes(t *testing.T) {
-	for _, limits := range []Limits{{Objects: 2}, {Bytes: int64(2 * len(`"text"`))}} {
-		w := newWorld(limits)
-		must(t, put(w, "p", "a", "b"))
-		wantError(t, put(w, "p", "c"), "The emulator holds at most")
-		must(t, put(w, "p", "a"))
-
-		other := newWorld(Limits{})
-		must(t, put(other, "q", "x"))
-		wantError(t, w.Restore(other.Snapshot(""), kinds), "The emulator holds at most")
-		must(t, w.Restore(w.Snapshot(""), kinds))
-		wantNames(t, w, "a", "b")
-
-		w.Reset("p")
-		must(t, put(w, "p", "c", "d"))
-	}
-}
-
-func TestOnlyProjectsThatHoldSomethingCount(t *testing.T) {
-	w := newWorld(Limits{Projects: 2})
-	must(t, errors.Join(put(w, "a", "a"), put(w, "empty"), put(w, "also empty"), put(w, "b", "b")))
-	wantError(t, put(w, "c", "c"), "at most 2 projects")
-	wantError(t, w.Advance("c", time.Second), "at most 2 projects")
-}
-
-func TestTheOldestRetiredObjectIsForgottenAlsoAfterARestore(t *testing.T) {
-	retire := func(w *World, name string) {
-		do(t, w, func(tx *Tx) {
-			notes.Put(tx, name, "")
-			notes.Retire(tx, name)
-		})
-	}
-	w, restored := newWorld(Limits{Retired: 2}), newWorld(Limits{Retired: 2})
-	must(t, put(w, "p", "live"))
-	retire(w, "z")
-	retire(w, "y")
-	must(t, restored.Restore(w.Snapshot(""), kinds))
-	for _, world := range []*World{w, restored} {
-		retire(world, "x")
-		wantNames(t, world, "live", "x", "y")
-	}
-}
-
 func TestTheClockStaysWithinACentury(t *testing.T) {
-	w := newWorld(Limits{})
+	w := newWorld()
 	must(t, w.Advance("", maxOffset))
 	wantError(t, w.Advance("", 1<<63-1), "100 years")
 	wantError(t, w.Advance("", -1), "only moves forward")

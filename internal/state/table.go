@@ -4,12 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/restjson"
 	"github.com/emulator/emulator/internal/schema"
 )
 
@@ -19,6 +18,7 @@ type Table[T any] struct {
 	kind   string
 	encode func(T) (*schema.Message, []byte)
 	decode func([]byte) (T, error)
+	seal   func([]byte) (T, error) // nil for records
 }
 
 // Protos returns a table of messages. Snapshots name the kind, so it is for ever.
@@ -33,7 +33,20 @@ func Protos[M any, T interface {
 			m := T(new(M))
 			return m, proto.Unmarshal(wire, m)
 		},
+		seal: func(wire []byte) (T, error) {
+			m := T(new(M))
+			m.ProtoReflect().SetUnknown(slices.Clip(wire))
+			return m, nil
+		},
 	}
+}
+
+// Sealed returns a view of a table of messages for reads that only pass them on
+// to a client. The stored bytes ride as unknown fields, so nothing is decoded
+// and encoded again, and every getter of such a message returns its zero.
+func (t Table[T]) Sealed() Table[T] {
+	t.decode = t.seal
+	return t
 }
 
 // Records returns a table of values that encoding/json can write and read.
@@ -51,27 +64,8 @@ func Records[T any](kind string) Table[T] {
 	}
 }
 
-// Kind describes a table to the code that handles every kind alike.
-type Kind struct {
-	Name  string
-	Type  *schema.Message // nil for records
-	check func([]byte) error
-}
-
-// Kind describes the table.
-func (t Table[T]) Kind() Kind {
-	kind := Kind{Name: t.kind, check: func(data []byte) error {
-		_, err := t.decode(data)
-		return err
-	}}
-	var zero T
-	if m, ok := any(zero).(proto.Message); ok {
-		kind.Type = schema.Of(m)
-	}
-	return kind
-}
-
-func (t Table[T]) read(r row) T {
+func (t Table[T]) read(tx *Tx, r row) T {
+	tx.log.bytesRead += len(r.data)
 	value, err := t.decode(r.data)
 	if err != nil {
 		panic(fmt.Sprintf("state: reading a %s: %v", t.kind, err))
@@ -83,7 +77,7 @@ func (t Table[T]) read(r row) T {
 func (t Table[T]) Get(tx *Tx, name string) (value T, found bool) {
 	r, found := tx.world.get(t.kind, name)
 	if found {
-		value = t.read(r)
+		value = t.read(tx, r)
 	}
 	return value, found
 }
@@ -114,7 +108,7 @@ func (t Table[T]) DeleteAll(tx *Tx, prefix string) {
 	}
 }
 
-// Retire lets an object be forgotten once MaxRetired others were retired after it.
+// Retire lets an object be forgotten once enough others were retired after it.
 func (t Table[T]) Retire(tx *Tx, name string) { tx.retire(t.kind, name) }
 
 // All yields the objects whose names have a prefix.
@@ -138,38 +132,9 @@ func (t Table[T]) Names(tx *Tx, prefix string) (names []string) {
 func (t Table[T]) After(tx *Tx, prefix, after string) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for name, r := range tx.scan(t.kind, prefix, after) {
-			if !yield(name, t.read(r)) {
+			if !yield(name, t.read(tx, r)) {
 				return
 			}
 		}
 	}
-}
-
-// Patch applies a JSON merge patch to an object, with no rule in between.
-func (k Kind) Patch(tx *Tx, name string, patch jsontree.Value) (found bool, err error) {
-	r, found := tx.world.get(k.Name, name)
-	if !found {
-		return false, nil
-	}
-	if r.data, err = k.encode(jsontree.MustParse(string(r.json())).Patched(patch)); err != nil {
-		return true, err
-	}
-	tx.write(k.Name, name, r)
-	return true, nil
-}
-
-func (k Kind) encode(value jsontree.Value) (data []byte, err error) {
-	if k.Type == nil {
-		data = value.Append(nil)
-	} else if data, err = (restjson.Dialect{}).Wire(k.Type, value); err != nil {
-		return nil, err
-	}
-	return data, k.check(data)
-}
-
-func (r row) json() []byte {
-	if r.typ == nil {
-		return r.data
-	}
-	return restjson.Dialect{}.Print(r.typ, r.data)
 }

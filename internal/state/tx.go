@@ -24,6 +24,8 @@ type Settings struct {
 	OperationFailure *Failure       `json:"operationFailure,omitempty"`
 	JobFailure       *Failure       `json:"jobFailure,omitempty"`
 	Notes            *finding.Notes `json:"-"`
+	// Deletes lets a request past the storage limit, since it must store an operation before it makes room.
+	Deletes bool `json:"-"`
 }
 
 // Failure is how an operation or a job is to end.
@@ -42,7 +44,13 @@ type Tx struct {
 
 	world   *World
 	project *project
-	undo    *[]func()
+	log     *txLog
+}
+
+// txLog is what a transaction has done, for whichever project it acted.
+type txLog struct {
+	undo      []func()
+	bytesRead int
 }
 
 type txKey struct{}
@@ -104,10 +112,13 @@ func (tx *Tx) FailOperation(err error) {
 	tx.Notes.Rejected(refusal)
 }
 
-func (tx *Tx) onRollBack(undo func()) { *tx.undo = append(*tx.undo, undo) }
+// BytesRead returns the size of the stored objects that the transaction has taken copies of.
+func (tx *Tx) BytesRead() int { return tx.log.bytesRead }
+
+func (tx *Tx) onRollBack(undo func()) { tx.log.undo = append(tx.log.undo, undo) }
 
 func (tx *Tx) rollBack() {
-	for _, undo := range slices.Backward(*tx.undo) {
+	for _, undo := range slices.Backward(tx.log.undo) {
 		undo()
 	}
 }

@@ -7,7 +7,6 @@
 package state
 
 import (
-	"cmp"
 	"crypto/rand"
 	"strconv"
 	"strings"
@@ -20,35 +19,21 @@ import (
 	"github.com/emulator/emulator/internal/mint"
 )
 
-// Limits on what a world holds.
-const (
-	MaxObjects  = 2_000_000
-	MaxBytes    = 4 << 30
-	MaxProjects = 100_000
-	// MaxRetired is how many finished operations and request ids are remembered.
-	MaxRetired = 10_000
-)
-
 // Config sets up a World. The zero value has a running clock and random ids.
 type Config struct {
 	Seed          *int64    // makes ids repeat from run to run
 	FixedTime     time.Time // stops the clock there, but for Advance
 	OperationTime time.Duration
 	Handlers      Handlers
-	Limits        Limits
+
 	// OnPanic is told of a panic in a request or an event, while its stack still stands.
 	OnPanic func(cause any)
-}
-
-// Limits bound a world. Zero stands for the constant of the same name.
-type Limits struct {
-	Objects, Projects, Retired int
-	Bytes                      int64
 }
 
 // World is the state of one emulator.
 type World struct {
 	config Config
+	limits limits
 
 	mu       sync.Mutex
 	seed     string
@@ -58,17 +43,15 @@ type World struct {
 	numbers  map[string]string // project number to id
 	busy     map[*project]bool // those with events
 	retired  []rowKey          // oldest first
-	objects  int
-	bytes    int64
-	sequence uint64 // orders events, retirements and generations
+	sequence uint64            // orders events, retirements and generations
+	usage
 }
 
 type project struct {
 	Controls
+	usage
 	id         string
 	minted     uint64
-	objects    int
-	bytes      int64
 	generation uint64
 	queue      *btree.BTreeG[*Event]
 	scheduled  map[eventKey]*Event
@@ -76,9 +59,7 @@ type project struct {
 
 // New returns an empty world.
 func New(config Config) *World {
-	l := &config.Limits
-	*l = Limits{cmp.Or(l.Objects, MaxObjects), cmp.Or(l.Projects, MaxProjects), cmp.Or(l.Retired, MaxRetired), cmp.Or(l.Bytes, MaxBytes)}
-	w := &World{config: config, seed: rand.Text()}
+	w := &World{config: config, limits: standardLimits, seed: rand.Text()}
 	if config.Seed != nil {
 		w.seed = strconv.FormatInt(*config.Seed, 10)
 	}
@@ -87,14 +68,13 @@ func New(config Config) *World {
 }
 
 func (w *World) clear() {
-	w.all, w.retired, w.objects, w.bytes = Controls{}, nil, 0, 0
+	w.all, w.retired, w.usage = Controls{}, nil, usage{}
 	w.tables = map[string]*btree.Map[string, row]{}
 	w.projects, w.numbers, w.busy = map[string]*project{}, map[string]string{}, map[*project]bool{}
 }
 
 // Do runs one request, after the events that are due and before those that it
-// makes due. If handle fails or panics, its writes are undone and
-// Do returns an error.
+// makes due. If handle fails or panics, its writes are undone and Do returns an error.
 func (w *World) Do(projectID string, settings Settings, handle func(*Tx) error) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -103,61 +83,42 @@ func (w *World) Do(projectID string, settings Settings, handle func(*Tx) error) 
 	}
 	p := w.project(projectID)
 	now := w.now(p)
-	w.catchUp(p, now)
+	if projectID == "" {
+		w.drainAll() // a request that names no project, such as one for a bucket, may read what any project wrote
+	} else {
+		w.drain(p, now)
+	}
 	if settings.OperationTime == nil {
 		settings.OperationTime = new(w.operationTime(p))
 	}
-	err := w.transact(p, settings, now, handle)
+	before := w.usage
+	err := w.transact(p, settings, now, func(tx *Tx) error {
+		if err := handle(tx); err != nil || settings.Deletes {
+			return err
+		}
+		return w.checkGrowth(before)
+	})
 	w.drain(p, now)
 	return err
 }
 
 func (w *World) transact(p *project, settings Settings, now time.Time, handle func(*Tx) error) (err error) {
-	tx := &Tx{Settings: settings, Now: now, world: w, project: p, undo: new([]func())}
-	objects, bytes, committed := w.objects, w.bytes, false
+	tx := &Tx{Settings: settings, Now: now, world: w, project: p, log: &txLog{}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			if err = apierror.Bug(cause); w.config.OnPanic != nil {
 				w.config.OnPanic(cause)
 			}
 		}
-		if !committed {
+		if err != nil {
 			tx.rollBack()
 		}
 	}()
 	if err := handle(tx); err != nil {
 		return err
 	}
-	if l := w.config.Limits; (w.objects > l.Objects && w.objects > objects) || (w.bytes > l.Bytes && w.bytes > bytes) {
-		return w.full()
-	}
-	committed = true
+
 	w.forgetRetired()
-	return nil
-}
-
-func (w *World) full() error {
-	return apierror.Preconditionf("The emulator holds at most %d objects and %d MiB. Delete some, or POST /_emulator/reset.",
-		w.config.Limits.Objects, w.config.Limits.Bytes>>20)
-}
-
-func (w *World) tooManyProjects() error {
-	return apierror.Preconditionf("The emulator holds at most %d projects. POST /_emulator/reset.", w.config.Limits.Projects)
-}
-
-// makeRoom forgets projects that hold nothing, once there are too many.
-func (w *World) makeRoom(id string) error {
-	if len(w.projects) < w.config.Limits.Projects || w.projects[id] != nil {
-		return nil
-	}
-	for _, p := range w.projects {
-		if p.objects == 0 && !w.busy[p] && p.Controls == (Controls{}) {
-			w.forget(p)
-		}
-	}
-	if len(w.projects) >= w.config.Limits.Projects {
-		return w.tooManyProjects()
-	}
 	return nil
 }
 
