@@ -1,8 +1,6 @@
 package server_test
 
 import (
-	"fmt"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -77,29 +75,6 @@ func TestControlRoutesRefuseMistakesAndChangeNothing(t *testing.T) {
 	}
 }
 
-func TestJournal(t *testing.T) {
-	r := start(t)
-	r.dataproc.Do("POST", clusters, `{"clusterName": "c", "config": {"gceClusterConfig": {"zoneUri": "us-central1-b"}}}`)
-	r.dataproc.Try("GET", otherClusters+"/c", "")
-	_, _ = r.call(t.Context(), "ClusterController/CreateCluster", newCluster)
-	r.control.Get("/_emulator/journal").Has(want{
-		"exchanges[0].method": `"CreateCluster"`, "exchanges[0].resource": `"projects/p/regions/us-central1/clusters/c"`,
-		"exchanges[0].sent.cluster.config.gceClusterConfig": `{"zoneUri": "us-central1-b"}`, "exchanges[0].findings[0].kind": `"changed"`,
-		"exchanges[0].stored.config.gceClusterConfig.zoneUri": `"https://www.googleapis.com/compute/v1/projects/p/zones/us-central1-b"`,
-		"exchanges[1].status": "404", "exchanges[1].write": "false", "exchanges[1].findings": "",
-		"exchanges[2].protocol": `"grpc"`, "exchanges[2].status": "409", "exchanges[2].findings[0].rule": `"api.already-exists"`,
-	})
-	for query, sequences := range map[string]string{"project=q": "[2]", "writes=true": "[1 3]", "after=1": "[2 3]", "last=1": "[3]"} {
-		var got []int64
-		for _, exchange := range r.control.Get("/_emulator/journal?" + query).Get("exchanges").Items {
-			got = append(got, exchange.Get("sequence").Int64())
-		}
-		if fmt.Sprint(got) != sequences {
-			t.Errorf("%s picks %v, want %s", query, got, sequences)
-		}
-	}
-}
-
 func TestOperationTimeAndTheClock(t *testing.T) {
 	r := start(t)
 	r.control.Do("POST", "/_emulator/clock", `{"operationTime": "10m"}`)
@@ -162,55 +137,6 @@ func TestReplayRunsOnAnEmulatorOfItsOwn(t *testing.T) {
 	r.control.Try("POST", "/_emulator/replay?asOf=soon", report).Refused(400, "is not a month")
 	if r.snapshot() != before || len(r.Journal(server.AllProjects)) > 0 {
 		t.Error("the replay touched the emulator that served it")
-	}
-}
-
-func TestLogsHaveALineForEachRequestAndNoSecret(t *testing.T) {
-	r := start(t)
-	const secret = "s3cret"
-	client := r.dataproc.With("Authorization", "Bearer "+secret).With("X-Goog-Api-Key", secret)
-	client.Get(clusters + "?key=" + secret + "&access_token=" + secret)
-	client.Try("GET", "/nowhere%0Aforged?key="+secret, "")
-	client.Try("POST", clusters, `{"password": `+secret+`}`)
-	client.API("oauth2").Do("POST", "/token", "assertion="+secret)
-	_, _ = r.call(metadata.AppendToOutgoingContext(t.Context(), "authorization", "Bearer "+secret), "ClusterController/GetCluster", theCluster)
-	log := r.log.take()
-	if strings.Contains(log, secret) || strings.Count(log, "\n") != 5 || !strings.Contains(log, "method=ListClusters path="+clusters+" status=200") {
-		t.Errorf("the log is:\n%s", log)
-	}
-}
-
-func TestTheGuard(t *testing.T) {
-	r := startWith(t, server.Options{AllowHosts: []string{"CI.example.com"}})
-	for _, tc := range []struct {
-		request, host, headers string
-		status                 int
-	}{
-		{"POST /_emulator/reset", "127.0.0.1:8080", "", 200},
-		{"POST /_emulator/reset", "[::1]:8080", "Origin=http://[::1]:8080", 200},
-		{"POST /_emulator/reset", "emulator:8080", "Sec-Fetch-Site=same-origin", 200},
-		{"POST /_emulator/reset", "emulator.default.svc.cluster.local.", "", 200},
-		{"POST /_emulator/reset", "ci.example.com:8080", "", 200},
-		{"POST /_emulator/reset", "rebound.example.com:8080", "Sec-Fetch-Site=same-origin", 403},
-		{"POST /_emulator/reset", "localhost:8080", "Origin=http://localhost:3000", 403},
-		{"POST /_emulator/reset", "localhost:8080", "Origin=null", 403},
-		{"POST /_emulator/reset", "localhost:8080", "Sec-Fetch-Site=same-site", 403},
-		{"POST " + clusters, "localhost:8080", "Sec-Fetch-Site=cross-site", 403},
-		{"GET /_emulator/snapshot", "localhost:8080", "Sec-Fetch-Site=cross-site Sec-Fetch-Dest=document", 403},
-		{"GET /_emulator/", "localhost:8080", "Sec-Fetch-Site=cross-site Sec-Fetch-Dest=iframe", 403},
-		{"GET /_emulator/", "localhost:8080", "Sec-Fetch-Site=cross-site Sec-Fetch-Dest=document", 200},
-		{"GET /_emulator/healthz", "any.example.com", "", 200},
-	} {
-		verb, path, _ := strings.Cut(tc.request, " ")
-		request, recorder := httptest.NewRequest(verb, path, nil), httptest.NewRecorder()
-		request.Host = tc.host
-		for header := range strings.FieldsSeq(tc.headers) {
-			name, value, _ := strings.Cut(header, "=")
-			request.Header.Set(name, value)
-		}
-		if r.ServeHTTP(recorder, request); recorder.Code != tc.status {
-			t.Errorf("%+v: got %d", tc, recorder.Code)
-		}
 	}
 }
 

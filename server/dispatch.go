@@ -25,7 +25,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			writeError(w, apierror.Unimplemented("CONNECT on this kind of connection"))
 		}
 	case r.ProtoMajor == 2 && strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc"):
-		s.grpc().ServeHTTP(w, r)
+		s.serveGRPC(w, r)
 	case r.URL.Path == controlPrefix+"/healthz":
 		_, _ = w.Write([]byte("ok\n"))
 	case isCrossSite(r):

@@ -2,7 +2,8 @@ package server
 
 import (
 	"context"
-	"strings"
+	"net/http"
+	"slices"
 
 	"google.golang.org/grpc"
 	_ "google.golang.org/grpc/encoding/gzip" // for clients that compress
@@ -21,25 +22,24 @@ import (
 	"github.com/emulator/emulator/internal/state"
 )
 
+func (s *Server) serveGRPC(w http.ResponseWriter, r *http.Request) {
+	meter := s.bodies.Meter(r.Body)
+	defer meter.Release()
+	metered := *r
+	metered.Body = meter
+	s.grpc().ServeHTTP(w, &metered)
+}
+
 func (s *Server) newGRPC() *grpc.Server {
-	owners := map[string]*api.API{}
 	server := grpc.NewServer(
 		grpc.ForceServerCodec(publicCodec{}),
 		grpc.MaxRecvMsgSize(rest.MaxBody),
 		grpc.UnknownServiceHandler(s.serveUnknownRPC),
-		grpc.UnaryInterceptor(func(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-			service, _, _ := strings.Cut(strings.TrimPrefix(info.FullMethod, "/"), "/")
-			if message, ok := request.(proto.Message); ok && owners[service] != nil {
-				return s.serveRPC(ctx, owners[service], info.FullMethod, message, handler)
-			}
-			return handler(ctx, request)
-		}),
 	)
 	healthy := health.NewServer()
 	for _, a := range apis() {
 		for _, service := range a.Services {
-			owners[service.Desc.ServiceName] = a
-			server.RegisterService(service.Desc, service.Impl)
+			server.RegisterService(s.intercepted(a, *service.Desc), service.Impl)
 			healthy.SetServingStatus(service.Desc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 		}
 	}
@@ -48,9 +48,30 @@ func (s *Server) newGRPC() *grpc.Server {
 	return server
 }
 
-func (s *Server) serveRPC(
-	ctx context.Context, a *api.API, fullMethod string, request proto.Message, handler grpc.UnaryHandler,
-) (response any, err error) {
+// intercepted wraps each method of a service. An interceptor would come too late:
+// grpc-go decodes before it, and answers INTERNAL to a request that does not decode.
+func (s *Server) intercepted(a *api.API, service grpc.ServiceDesc) *grpc.ServiceDesc {
+	service.Methods = slices.Clone(service.Methods)
+	for i, method := range service.Methods {
+		service.Methods[i].Handler = func(impl any, ctx context.Context, receive func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
+			var wire rawMessage
+			if err := receive(&wire); err != nil {
+				return nil, err
+			}
+			call := newRPCCall(ctx, "/"+service.ServiceName+"/"+method.MethodName)
+			call.API = a
+			return s.serveRPC(ctx, call, wire, func(decode func(any) error, run grpc.UnaryServerInterceptor) (any, error) {
+				return method.Handler(impl, ctx, decode, run)
+			})
+		}
+	}
+	return &service
+}
+
+// generatedHandler has a request decoded, and hands it to run with the service's method.
+type generatedHandler func(decode func(any) error, run grpc.UnaryServerInterceptor) (any, error)
+
+func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, generated generatedHandler) (response any, err error) {
 	// grpc-go runs this in a goroutine of its own, where net/http's recovery does not reach.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -58,21 +79,44 @@ func (s *Server) serveRPC(
 			err = apierror.Bug(cause)
 		}
 	}()
-	call := newRPCCall(ctx, fullMethod)
-	dialect := restjson.Dialect{Version: call.Version}
-	call.API, call.Request, call.Sent = a, request, dialect.Tree(request)
-	binding, path, _ := router().Locate(a.Name, call.Method, request)
-	call.Verb, call.Target = binding.Verb, rest.Target(path)
-	// What REST could not have said, such as a time in the year 20000, is refused here too.
-	_, malformed := dialect.Wire(schema.Of(request), call.Sent)
-	err = s.intercept(ctx, call, func(tx *state.Tx) (err error) {
-		if malformed != nil {
-			return malformed
-		}
-		response, err = handler(tx.Context(ctx), request)
-		return err
+	var malformed error
+	decode := func(request any) error {
+		call.Request, _ = request.(proto.Message)
+		malformed = decodeRPC(call, wire)
+		return nil
+	}
+	return generated(decode, func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
+		err = s.intercept(ctx, call, func(tx *state.Tx) (err error) {
+			if malformed != nil {
+				return malformed
+			}
+			response, err = handler(tx.Context(ctx), request)
+			return err
+		})
+		return response, err
 	})
-	return response, err
+}
+
+// decodeRPC fills a call's request from its wire form, and describes it as if it had come over REST.
+func decodeRPC(call *api.Call, wire []byte) error {
+	typ, dialect := schema.Of(call.Request), restjson.Dialect{Version: call.Version}
+	err := restjson.CheckValues(typ, wire)
+	if err == nil {
+		// Unknown fields go, or a client could set those that only REST has.
+		if cause := (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(wire, call.Request); cause != nil {
+			proto.Reset(call.Request)
+			err = apierror.Invalidf("The request is not a valid %s: %v.", typ.Name, cause)
+		}
+	}
+	binding, path, _ := router().Locate(call.API.Name, call.Method, call.Request)
+	call.Verb, call.Target = binding.Verb, rest.Target(path)
+	if err != nil {
+		return err
+	}
+	// What REST could not have said, such as a time in the year 20000, is refused here too.
+	call.Sent = dialect.Tree(call.Request)
+	_, err = dialect.Wire(typ, call.Sent)
+	return err
 }
 
 func (s *Server) serveUnknownRPC(_ any, stream grpc.ServerStream) error {
@@ -93,20 +137,4 @@ func newRPCCall(ctx context.Context, fullMethod string) *api.Call {
 		GRPC: true, Method: names.Last(fullMethod), Path: fullMethod, Version: "v1", Host: header(":authority"),
 		AsOf: header(api.AsOfHeader), OperationTime: header(api.OperationTimeHeader),
 	}
-}
-
-// publicCodec keeps the numbers of the REST-only fields inside this process.
-type publicCodec struct{}
-
-func (publicCodec) Name() string { return "proto" }
-
-func (publicCodec) Marshal(value any) ([]byte, error) {
-	m, _ := value.(proto.Message)
-	wire, err := proto.Marshal(m)
-	return schema.Of(m).Strip(wire), err
-}
-
-func (publicCodec) Unmarshal(wire []byte, value any) error {
-	m, _ := value.(proto.Message)
-	return proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(wire, m)
 }

@@ -20,7 +20,10 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/internal/schema"
 )
 
 const (
@@ -122,5 +125,36 @@ func TestGRPCRefusesWhatRESTCouldNotSay(t *testing.T) {
 		if status.Code(err) != codes.InvalidArgument || !strings.Contains(err.Error(), "Illegal timestamp") {
 			t.Errorf("%v: got %v", at, err)
 		}
+	}
+}
+
+func TestAMessageThatDoesNotDecodeIsRefusedAndJournalled(t *testing.T) {
+	r := start(t)
+	for what, wire := range map[string]string{"cut short": "\x12\x7f\x01", "not UTF-8": "\x0a\x01\xff"} {
+		request := &emptypb.Empty{}
+		request.ProtoReflect().SetUnknown([]byte(wire))
+		err := r.conn.Invoke(t.Context(), findRPC(createCluster).fullMethod, request, &emptypb.Empty{})
+		if status.Code(err) != codes.InvalidArgument || !strings.Contains(err.Error(), "not a valid google.cloud.dataproc.v1.CreateClusterRequest") {
+			t.Errorf("%s: got %v", what, err)
+		}
+	}
+	r.control.Get("/_emulator/journal").Has(want{"exchanges[1].method": `"CreateCluster"`, "exchanges[1].status": "400"})
+}
+
+// Requests are counted and printed by recursion, which only their types keep shallow.
+func TestNoRequestCanNestWithoutEnd(t *testing.T) {
+	var walk func(typ *schema.Message, above []string)
+	walk = func(typ *schema.Message, above []string) {
+		if slices.Contains(above, typ.Name) || typ.Name == "google.protobuf.Any" {
+			t.Fatalf("%v holds a %s", above, typ.Name)
+		}
+		for _, f := range typ.Fields {
+			if f.Message() != nil {
+				walk(f.Message(), append(above, typ.Name))
+			}
+		}
+	}
+	for _, rpc := range allRPCs() {
+		walk(rpc.input, nil)
 	}
 }

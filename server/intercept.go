@@ -3,14 +3,11 @@ package server
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
-	"runtime/debug"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
-	"google.golang.org/grpc/codes"
 
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
@@ -19,7 +16,6 @@ import (
 	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/journal"
 	"github.com/emulator/emulator/internal/mint"
-	"github.com/emulator/emulator/internal/schema"
 	"github.com/emulator/emulator/internal/state"
 )
 
@@ -65,6 +61,7 @@ func (s *Server) wait(ctx context.Context, delay time.Duration) {
 func (s *Server) transact(call *api.Call, entry *journal.Entry, effect fault.Effect, handle func(*state.Tx) error) *apierror.Error {
 	settings, badHeader := s.settings(call)
 	settings.Notes, settings.OperationFailure, settings.JobFailure = entry.Notes, effect.OperationFailure, effect.JobFailure
+	settings.Deletes = call.Verb == http.MethodDelete
 	err := s.world.Do(entry.Project, settings, func(tx *state.Tx) error {
 		switch entry.Time = tx.Now; {
 		case badHeader != nil:
@@ -76,18 +73,16 @@ func (s *Server) transact(call *api.Call, entry *journal.Entry, effect fault.Eff
 				return err
 			}
 		}
-		return handle(tx)
+		err := handle(tx)
+		if entry.Write {
+			entry.BytesRead = tx.BytesRead()
+		}
+		return err
 	})
 	if err != nil {
 		return apierror.From(err)
 	}
 	return nil
-}
-
-func (s *Server) logPanic(cause any) {
-	if s.options.Logger != nil {
-		s.options.Logger.Error("panic", "cause", cause, "stack", string(debug.Stack()))
-	}
 }
 
 func (s *Server) settings(call *api.Call) (state.Settings, error) {
@@ -107,40 +102,4 @@ func (s *Server) settings(call *api.Call) (state.Settings, error) {
 		settings.OperationTime = &d
 	}
 	return settings, nil
-}
-
-func (s *Server) record(ctx context.Context, call *api.Call, entry *journal.Entry, refusal *apierror.Error, began time.Time) {
-	entry.Protocol, entry.Method, entry.Path, entry.Resource, entry.Status = "rest", call.Method, call.Path, call.Target, http.StatusOK
-	if call.GRPC {
-		entry.Protocol = "grpc"
-	}
-	if call.API != nil {
-		entry.API = call.API.Name
-	}
-	if entry.Write && call.Sent.Exists() {
-		entry.Sent = call.Sent.Append(make([]byte, 0, call.Size+64))
-	}
-	if entry.Write && call.Request != nil {
-		entry.RequestType = schema.Of(call.Request)
-		if entry.Resource = entry.Notes.Resource(); entry.Resource == "" {
-			entry.Resource = call.Resource()
-		}
-	}
-	if refusal != nil {
-		entry.Status, entry.Error = refusal.Status(), refusal.Message
-		// Providers read what may not exist all the time; that is no finding.
-		if !entry.Write && refusal.Code != codes.NotFound {
-			entry.Notes = &finding.Notes{}
-		}
-		entry.Notes.Rejected(refusal)
-	}
-	s.journal.Add(entry)
-	if logger := s.options.Logger; logger != nil {
-		logger.LogAttrs(ctx, slog.LevelInfo, "request",
-			slog.String("api", entry.API), slog.String("method", entry.Method), slog.String("path", entry.Path),
-			slog.Int("status", entry.Status), slog.Duration("took", time.Since(began).Round(time.Microsecond)))
-	}
-	if s.options.OnExchange != nil {
-		s.options.OnExchange(entry.Explained())
-	}
 }

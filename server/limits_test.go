@@ -6,10 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/emulator/emulator/internal/fault"
+	"github.com/emulator/emulator/internal/journal"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/rest"
 	"github.com/emulator/emulator/server"
@@ -35,7 +38,48 @@ func TestLimitOnBodies(t *testing.T) {
 	if status.Code(err) != codes.ResourceExhausted || !strings.Contains(err.Error(), "10485760") {
 		t.Errorf("over gRPC: got %.200v", err)
 	}
+	bomb := &pb.CreateClusterRequest{RequestId: strings.Repeat("x", rest.MaxBody)}
+	_, err = pb.NewClusterControllerClient(r.conn).CreateCluster(t.Context(), bomb, grpc.UseCompressor("gzip"))
+	if status.Code(err) != codes.ResourceExhausted || !strings.Contains(err.Error(), "10485760") {
+		t.Errorf("over gRPC with gzip: got %.200v", err)
+	}
 	r.dataproc.Do("POST", clusters, padded(rest.MaxBody))
+}
+
+func TestLimitOnValues(t *testing.T) {
+	r := start(t)
+	const tooMany = "at most 250000 values"
+	withHistory := func(count int) string {
+		return `{"clusterName": "c", "statusHistory": [` + strings.Repeat("{},", count) + `]}`
+	}
+	r.dataproc.Try("POST", clusters, withHistory(jsontree.MaxValues)).Refused(400, tooMany)
+	r.dataproc.API("compute").Try("POST", "/compute/v1/projects/p/global/networks", withHistory(jsontree.MaxValues)).Refused(400, tooMany)
+	r.gke.Try("POST", gkeClusters, `{"cluster": {"locations": [`+strings.Repeat(`"",`, jsontree.MaxValues)+`]}}`).Refused(400, tooMany)
+	_, err := r.call(t.Context(), createCluster, `{`+inRegion+`, "cluster": `+withHistory(jsontree.MaxValues)+`}`)
+	if status.Code(err) != codes.InvalidArgument || !strings.Contains(err.Error(), tooMany) {
+		t.Errorf("over gRPC: got %.200v", err)
+	}
+	r.dataproc.Do("POST", clusters, withHistory(jsontree.MaxValues-10))
+}
+
+func TestARefusalQuotesOnlyPartOfAHugeValue(t *testing.T) {
+	r := start(t)
+	_, err := r.call(t.Context(), createCluster, `{`+inRegion+`, "cluster": {"clusterName": "`+strings.Repeat("é", 4<<20)+`"}}`)
+	if s := status.Convert(err); s.Code() != codes.InvalidArgument || len(s.Message()) > 33<<10 {
+		t.Errorf("got %v with %d bytes: %.200s", s.Code(), len(s.Message()), s.Message())
+	}
+}
+
+func TestTheJournalCountsTheResourcesThatItHoldsOnTo(t *testing.T) {
+	r := start(t)
+	r.dataproc.Do("POST", clusters, `{"clusterName": "c"}`)
+	check(t, r.Drift(clusters+"/c", []byte(`{"config": {"configBucket": "`+strings.Repeat("x", journal.MaxBytes/8)+`"}}`)))
+	for range 12 {
+		r.dataproc.Try("PATCH", clusters+"/c?updateMask=config", `{}`).Refused(400, "must be one of")
+	}
+	if kept := len(r.Journal("p")); kept > 8 {
+		t.Errorf("the journal holds %d requests that each read %d MiB", kept, journal.MaxBytes/8>>20)
+	}
 }
 
 func (r rig) direct(t *testing.T) *http.Client {
@@ -62,7 +106,10 @@ func TestLimitOnNesting(t *testing.T) {
 	// A neighbour keeps what it is sent, so a document at the limit must survive lists and snapshots.
 	compute := r.dataproc.API("compute")
 	compute.Do("POST", "/compute/v1/projects/p/global/networks", `{"name": "deep", "x": `+nested(jsontree.MaxDepth-1)+`}`)
-	compute.Get("/compute/v1/projects/p/global/networks?fields=items/name")
+	compute.Get("/compute/v1/projects/p/global/networks?fields=items/name").Has(want{"items[0]": `{"name": "deep"}`})
+	metastore := r.dataproc.API("metastore")
+	operation := metastore.Do("POST", location+"/services?serviceId=deep&fields=name", `{"x": `+nested(jsontree.MaxDepth-1)+`}`)
+	metastore.Get("/v1/" + operation.Get("name").Text + "?fields=done").Has(want{"done": "true"})
 	check(t, r.Load(strings.NewReader(r.snapshot())))
 }
 

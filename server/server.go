@@ -18,7 +18,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -26,6 +25,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/budget"
 	"github.com/emulator/emulator/internal/era"
 	"github.com/emulator/emulator/internal/fault"
 	"github.com/emulator/emulator/internal/journal"
@@ -65,6 +65,7 @@ type Server struct {
 	world   *state.World
 	journal journal.Journal
 	faults  fault.Set
+	bodies  budget.Budget
 
 	rest    *rest.Front
 	grpc    func() *grpc.Server
@@ -103,7 +104,9 @@ func New(options Options) (*Server, error) {
 		Seed: options.Seed, FixedTime: options.FixedTime, OperationTime: options.OperationTime, Handlers: handlers,
 		OnPanic: s.logPanic,
 	})
-	s.rest = &rest.Front{Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID}
+	s.rest = &rest.Front{
+		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Bodies: &s.bodies,
+	}
 	s.grpc, s.control, s.ca = sync.OnceValue(s.newGRPC), sync.OnceValue(s.newControl), sync.OnceValues(proxy.NewCA)
 	s.closing, s.close = context.WithCancel(context.Background())
 	if options.CADir != "" {
@@ -116,54 +119,6 @@ func New(options Options) (*Server, error) {
 	return s, nil
 }
 
-// Limits on connections.
-const (
-	maxConnections = 4096
-	maxHeaderBytes = 64 << 10
-	idleTimeout    = 5 * time.Minute
-)
-
-type connKey struct{}
-
-// Listen serves on a TCP address, such as 127.0.0.1:0, until Close.
-func (s *Server) Listen(address string) error {
-	if s.listener != nil {
-		return errors.New("the emulator is already listening")
-	}
-	inner, err := net.Listen("tcp", address)
-	if err != nil {
-		return err
-	}
-	s.listener = proxy.Listen(inner, s.ca, proxy.Limits{Connections: maxConnections, Idle: idleTimeout})
-	s.http = &http.Server{
-		Handler: s, Protocols: new(http.Protocols), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: time.Minute, IdleTimeout: idleTimeout,
-		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			return context.WithValue(ctx, connKey{}, conn)
-		},
-		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelWarn),
-	}
-	if s.options.Logger != nil {
-		s.http.ErrorLog = slog.NewLogLogger(s.options.Logger.Handler(), slog.LevelWarn)
-	}
-	s.http.Protocols.SetHTTP1(true)
-	s.http.Protocols.SetHTTP2(true)
-	s.http.Protocols.SetUnencryptedHTTP2(true)
-	go func() { _ = s.http.Serve(s.listener) }() // it only ever ends with ErrServerClosed
-	return nil
-}
-
-// Addr returns the host and port that the emulator listens on; "" before Listen.
-func (s *Server) Addr() string {
-	if s.listener == nil {
-		return ""
-	}
-	return s.listener.Addr().String()
-}
-
-// URL returns the emulator's plain address, which is also its proxy address.
-func (s *Server) URL() string { return "http://" + s.Addr() }
-
 // CACertificate returns, as PEM, what clients of the proxy must trust.
 func (s *Server) CACertificate() ([]byte, error) {
 	ca, err := s.ca()
@@ -171,17 +126,4 @@ func (s *Server) CACertificate() ([]byte, error) {
 		return nil, err
 	}
 	return ca.PEM(), nil
-}
-
-// Close stops listening, gives running requests a moment, and hangs up.
-func (s *Server) Close() {
-	s.close()
-	if s.http == nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
-	defer cancel()
-	_ = s.http.Shutdown(ctx) // idle HTTP/2 clients and health watchers outstay it
-	_ = s.listener.Close()   // in case Serve had not started
-	s.listener.CloseConnections()
 }

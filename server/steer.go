@@ -72,8 +72,11 @@ func (s *Server) RemoveFault(id string) bool { return id != "" && s.faults.Remov
 // Drift changes a stored resource behind its client's back, with a JSON merge
 // patch. No rule runs and no operation starts.
 func (s *Server) Drift(resource string, patch []byte) error {
-	changes, err := jsontree.Parse(patch)
-	if err != nil || changes.Kind != jsontree.Object {
+	changes, err := jsontree.ParseRequest(patch)
+	if len(patch) > 0 && err != nil {
+		return fmt.Errorf("the patch cannot be read: %w", err)
+	}
+	if changes.Kind != jsontree.Object {
 		return errors.New("the patch must be a JSON object")
 	}
 	resource = names.Relative(resource)

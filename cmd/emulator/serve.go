@@ -24,6 +24,7 @@ func serveCommand() *cobra.Command {
 			"Each flag has a variable, such as EMULATOR_AS_OF for --as-of. The flag wins.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			tuneCollector()
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			if err := fillFromEnvironment(command.Flags()); err != nil {

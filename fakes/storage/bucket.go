@@ -53,7 +53,6 @@ func API() *api.API {
 			inBucket("PUT", one+"/iam", setPolicy),
 			// The provider lists caches before it deletes a bucket; none can be made here.
 			inBucket("GET", one+"/anywhereCaches", noCaches),
-			inBucket("GET", one+"/anywhereCaches/{none}", noCaches),
 		}),
 	}
 }

@@ -16,8 +16,9 @@ import (
 // Document is one version of one API.
 type Document struct {
 	Resource
-	Revision string
-	Schemas  map[string]Schema
+	Revision   string
+	Parameters map[string]Schema // those that every method takes
+	Schemas    map[string]Schema
 }
 
 // Resource groups methods.

@@ -2,6 +2,7 @@
 package journal
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -14,11 +15,11 @@ import (
 	"github.com/emulator/emulator/internal/schema"
 )
 
-// A journal keeps this many writes and as many reads, and at most MaxBytes of
-// their bodies. They are kept apart so that polling pushes no write out.
+// A journal keeps this many writes and as many reads, and about MaxBytes of each
+// at most. They are kept apart so that polling pushes no write out.
 const (
 	MaxEntries = 2000
-	MaxBytes   = 32 << 20
+	MaxBytes   = 64 << 20
 )
 
 // Exchange is one request and what became of it.
@@ -47,6 +48,7 @@ type Entry struct {
 	Notes       *finding.Notes
 	RequestType *schema.Message
 	Version     string
+	BytesRead   int // of the stored objects that the notes may hold on to
 }
 
 // Explained returns the exchange with its findings.
@@ -59,7 +61,7 @@ func (e *Entry) Explained() (exchange Exchange) {
 		}
 	}()
 	if e.Notes != nil {
-		sent, _ := jsontree.Parse(e.Sent) // absent where the body was not JSON
+		sent, _ := jsontree.ParseOwn(e.Sent) // absent where the body was not JSON
 		account := e.Notes.Account(e.RequestType, sent, e.Version)
 		if exchange.Findings = account.Findings; account.Stored.Exists() {
 			exchange.Stored = account.Stored.Append(nil)
@@ -68,7 +70,11 @@ func (e *Entry) Explained() (exchange Exchange) {
 	return exchange
 }
 
-func (e *Entry) size() int { return len(e.Sent) + len(e.Path) + len(e.Error) }
+// size estimates the memory that an entry holds. Its notes keep the decoded request, with a struct for each object.
+func (e *Entry) size() int {
+	const structSize = 128
+	return len(e.Sent) + structSize*bytes.Count(e.Sent, []byte("{")) + e.BytesRead + len(e.Path) + len(e.Error)
+}
 
 // Journal is safe for concurrent use. The zero value is empty.
 type Journal struct {
@@ -93,7 +99,7 @@ func (j *Journal) Add(e *Entry) {
 		r = &j.writes
 	}
 	r.entries, r.bytes = append(r.entries, e), r.bytes+e.size()
-	for len(r.entries) > MaxEntries || r.bytes > MaxBytes {
+	for len(r.entries) > MaxEntries || (r.bytes > MaxBytes && len(r.entries) > 1) {
 		r.bytes -= r.entries[0].size()
 		r.entries[0], r.entries = nil, r.entries[1:]
 	}

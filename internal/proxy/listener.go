@@ -27,7 +27,9 @@ type Listener struct {
 	limits Limits
 	tls    *tls.Config
 	ready  chan net.Conn
-	done   chan struct{}
+
+	done      chan struct{}
+	closeOnce sync.Once
 
 	mu   sync.Mutex
 	open map[*trackedConn]bool // nil once closed
@@ -122,11 +124,8 @@ func (l *Listener) Accept() (net.Conn, error) {
 
 // Close stops accepting. Open connections stay, until CloseConnections.
 func (l *Listener) Close() error {
-	err := l.Listener.Close()
-	if err == nil {
-		close(l.done)
-	}
-	return err
+	l.closeOnce.Do(func() { close(l.done) })
+	return l.Listener.Close()
 }
 
 // CloseConnections closes every connection, those that never spoke included.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
+	"github.com/emulator/emulator/internal/budget"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
 )
@@ -23,6 +24,8 @@ type Front struct {
 	// ProjectID turns a project number into the id that names are stored under.
 	ProjectID func(idOrNumber string) string
 
+	Bodies *budget.Budget
+
 	answers answerCache
 }
 
@@ -33,7 +36,8 @@ type exchange struct {
 	call     api.Call
 	rawQuery string
 	query    url.Values
-	chosen   selection // of the fields parameter
+	chosen   selection     // of the fields parameter
+	meter    *budget.Meter // nil without a body
 	w        http.ResponseWriter
 	r        *http.Request
 }
@@ -69,6 +73,9 @@ func (f *Front) withProjectID(path string) string {
 
 func (x *exchange) serve(ctx context.Context) error {
 	body, err := x.read()
+	if x.meter != nil {
+		defer x.meter.Release()
+	}
 	switch {
 	case x.route == nil:
 		return x.refuse(ctx, apierror.Unimplemented(x.call.Verb+" "+HostOf(x.r.Host)+strings.ToValidUTF8(x.r.URL.Path, "?")))

@@ -43,6 +43,9 @@ func (x *exchange) readQuery(raw string) (err error) {
 	if whole, _ := url.QueryUnescape(raw); !utf8.ValidString(whole) || !utf8.ValidString(x.r.URL.Path) {
 		return apierror.Invalidf("The URL is not UTF-8.")
 	}
+	if format, _, _ := strings.Cut(x.system("alt"), ";"); format == "proto" || x.system("callback") != "" {
+		return apierror.Unimplemented("answers as alt=proto or in a callback")
+	}
 	// A bad selection must be refused before a write takes effect.
 	if wanted := x.system("fields"); wanted != "" {
 		x.chosen, err = parseSelection(wanted)
@@ -69,10 +72,15 @@ func (x *exchange) readBody() (body []byte, err error) {
 		}
 		source = http.MaxBytesReader(nil, unzipped, limit)
 	}
-	body, err = io.ReadAll(source)
+	x.meter = x.Bodies.Meter(source)
+	body, err = io.ReadAll(x.meter)
 	if _, past := errors.AsType[*http.MaxBytesError](err); past {
 		return nil, tooLarge(limit)
-	} else if err != nil {
+	}
+	if refusal, refused := errors.AsType[*apierror.Error](err); refused {
+		return nil, refusal
+	}
+	if err != nil {
 		return nil, apierror.Invalidf("The body could not be read: %v.", err)
 	}
 	x.call.Size = len(body)

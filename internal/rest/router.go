@@ -3,7 +3,6 @@ package rest
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 
 	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/names"
 )
 
 // Router finds routes. It holds no state, so one serves a whole process.
@@ -24,7 +22,7 @@ type Router struct {
 type apiRoutes struct {
 	*api.API
 	routes func() []*route
-	mux    func() *runtime.ServeMux // built on first use, for a quick start
+	muxes  map[string]func() *runtime.ServeMux // by HTTP verb, each built on first use for a quick start
 }
 
 // match is what the router made of a request. Without a route, api may be nil.
@@ -41,7 +39,11 @@ func NewRouter(apis []*api.API) *Router {
 	router := &Router{}
 	for _, a := range apis {
 		routes := sync.OnceValue(func() []*route { return routesOf(a) })
-		router.apis = append(router.apis, &apiRoutes{a, routes, sync.OnceValue(func() *runtime.ServeMux { return newMux(routes()) })})
+		muxes := map[string]func() *runtime.ServeMux{}
+		for _, verb := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			muxes[verb] = sync.OnceValue(func() *runtime.ServeMux { return newMux(verb, routes()) })
+		}
+		router.apis = append(router.apis, &apiRoutes{a, routes, muxes})
 	}
 	return router
 }
@@ -53,19 +55,22 @@ type probe struct {
 	params map[string]string
 }
 
-func newMux(routes []*route) *runtime.ServeMux {
+// ignore stands in for the mux's error handlers: a path that it cannot match simply has no route.
+func ignore[Cause any](context.Context, *runtime.ServeMux, runtime.Marshaler, http.ResponseWriter, *http.Request, Cause) {
+}
+
+func newMux(verb string, routes []*route) *runtime.ServeMux {
 	mux := runtime.NewServeMux(
 		runtime.WithDisablePathLengthFallback(),
 		runtime.WithUnescapingMode(runtime.UnescapingModeAllExceptReserved),
-		runtime.WithRoutingErrorHandler(func(context.Context, *runtime.ServeMux, runtime.Marshaler, http.ResponseWriter, *http.Request, int) {}),
-		runtime.WithErrorHandler(func(context.Context, *runtime.ServeMux, runtime.Marshaler, http.ResponseWriter, *http.Request, error) {
-		}),
+		runtime.WithRoutingErrorHandler(ignore[int]),
+		runtime.WithErrorHandler(ignore[error]),
 	)
 	// The mux tries the newest pattern first. A pattern with no :verb would also
 	// swallow "name:verb", so those go in first; else the first listed wins.
 	for _, withVerb := range []bool{false, true} {
 		for _, r := range slices.Backward(routes) {
-			if hasVerb(r.Path) != withVerb {
+			if r.Verb != verb || hasVerb(r.Path) != withVerb {
 				continue
 			}
 			err := mux.HandlePath(r.Verb, r.Path, func(w http.ResponseWriter, _ *http.Request, params map[string]string) {
@@ -81,11 +86,10 @@ func newMux(routes []*route) *runtime.ServeMux {
 	return mux
 }
 
-func hasVerb(path string) bool { return strings.Contains(names.Last(path), ":") }
-
 // find routes by the host, else by a prefix such as /dataproc/, else by the path alone.
 func (r *Router) find(verb, host, path string) match {
-	host, path = HostOf(host), "/"+strings.TrimLeft(path, "/") // an endpoint's own slash may double the first
+	// An endpoint's own slash may double the first. After a last one the mux would see an empty id.
+	host, path = HostOf(host), "/"+strings.Trim(path, "/")
 	label, _, dotted := strings.Cut(host, ".")
 	for _, a := range r.apis {
 		if dotted && (label == a.Name || a.Versions != nil && strings.HasSuffix(label, "-"+a.Name)) {
@@ -127,7 +131,9 @@ func (a *apiRoutes) find(verb, path string, named bool) match {
 		found.version, path = version, "/v1"+rest
 	}
 	var p probe
-	a.mux().ServeHTTP(&p, &http.Request{Method: verb, URL: &url.URL{Path: path, RawPath: path}})
+	if mux := a.muxes[verb]; mux != nil {
+		mux().ServeHTTP(&p, &http.Request{Method: verb, URL: &url.URL{Path: path, RawPath: path}})
+	}
 	switch r := p.route; {
 	case r == nil, r.NeedsHost && !named, r.BetaOnly && found.version == "v1":
 	case hasVerb(path) && !hasVerb(r.Path) && strings.HasPrefix(path, "/v1") && !endsInProject(path): // an unknown :verb
@@ -136,42 +142,3 @@ func (a *apiRoutes) find(verb, path string, named bool) match {
 	}
 	return found
 }
-
-// endsInProject spots the one id that may hold a colon: a domain-scoped project's.
-func endsInProject(path string) bool {
-	last := names.Last(path)
-	return names.Segment(path, "projects") == last && strings.Contains(last, ".")
-}
-
-// splitVersion cuts the version off a path. Old providers send two; the last counts.
-func splitVersion(path string) (version, rest string) {
-	for {
-		first, tail, more := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-		if !more || len(first) < 2 || first[0] != 'v' || first[1] < '1' || first[1] > '9' {
-			return version, path
-		}
-		version, path = first, "/"+tail
-	}
-}
-
-// targetOf returns the resource or collection that a path names.
-func targetOf(path string) string {
-	if hasVerb(path) && !endsInProject(path) {
-		path = path[:strings.LastIndexByte(path, ':')]
-	}
-	if plain, err := url.PathUnescape(path); err == nil {
-		path = strings.ToValidUTF8(plain, "?")
-	}
-	return strings.TrimPrefix(names.Relative(path), "/")
-}
-
-// HostOf returns a Host header in lower case, without its port or a final dot.
-func HostOf(hostPort string) string {
-	if host, _, err := net.SplitHostPort(hostPort); err == nil {
-		hostPort = host
-	}
-	return strings.TrimSuffix(strings.ToLower(hostPort), ".")
-}
-
-// IsGoogleHost reports whether a host, with or without a port, is one of Google's API hosts.
-func IsGoogleHost(host string) bool { return strings.HasSuffix(HostOf(host), ".googleapis.com") }

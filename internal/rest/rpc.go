@@ -2,15 +2,12 @@ package rest
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"net/http"
 	"strings"
 
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/emulator/emulator/internal/field"
-	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/restjson"
 	"github.com/emulator/emulator/internal/schema"
 	"github.com/emulator/emulator/internal/state"
@@ -41,9 +38,9 @@ func (x *exchange) serveRPC(ctx context.Context, body []byte) error {
 		return err
 	}
 	if response != nil {
-		answer.store(dialect.Marshal(response))
+		answer.store(x.shape(dialect.Marshal(response)))
 	}
-	x.writeJSON(0, answer.json)
+	x.send(http.StatusOK, answer.json)
 	return nil
 }
 
@@ -73,48 +70,6 @@ func (r *route) invoke(ctx context.Context, wire []byte, name string, run runner
 func asMessage(value any) proto.Message {
 	m, _ := value.(proto.Message)
 	return m
-}
-
-// decode gathers the request from the body, the query and the path. Later parts
-// win, so the path does.
-func (x *exchange) decode(dialect restjson.Dialect, body []byte) ([]byte, error) {
-	typ, sent := x.route.request(), jsontree.Record()
-	if x.route.Body != "" {
-		parsed, err := restjson.ParseBody(body)
-		if err != nil {
-			return nil, err
-		}
-		if sent = parsed; x.route.Body != "*" && parsed.Kind == jsontree.Object {
-			sent = jsontree.Record(jsontree.Member{Key: x.route.Body, Value: parsed})
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(x.query)) {
-		f := field.Lookup(typ, name)
-		switch values := x.query[name]; {
-		case isSystemParameter(name) || sent.Kind != jsontree.Object:
-		case f == nil && !x.Lenient:
-			return nil, restjson.UnknownParameter(name)
-		case f != nil && f.List:
-			sent = sent.Put(jsontree.ParsePath(name), jsontree.Texts(values...))
-		case f != nil && f.Message() != nil && f.Message().Name == "google.protobuf.FieldMask":
-			sent = sent.Put(jsontree.ParsePath(name), jsontree.Text(strings.Join(values, ",")))
-		case f != nil && values[0] != "":
-			sent = sent.Put(jsontree.ParsePath(name), jsontree.Text(values[0]))
-		}
-	}
-	x.call.Sent = sent
-	wire, err := dialect.Wire(typ, sent)
-	if err != nil {
-		return nil, err
-	}
-	fromPath := jsontree.Record()
-	for name, value := range x.params {
-		if field.Lookup(typ, name) != nil {
-			fromPath = fromPath.Put(jsontree.ParsePath(name), jsontree.Text(value))
-		}
-	}
-	more, err := dialect.Wire(typ, fromPath)
-	return append(wire, more...), err
 }
 
 func (r *route) request() *schema.Message { return schema.Lookup(r.Request) }

@@ -9,6 +9,7 @@ import (
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/rule"
+	"github.com/emulator/emulator/internal/schema"
 )
 
 var (
@@ -50,6 +51,14 @@ func ParseBody(body []byte) (jsontree.Value, error) {
 	excerpt := fmt.Sprintf("%s\n%*s", strings.ToValidUTF8(string(body[start:end]), "?"), syntax.Offset-start+1, "^")
 	return value, invalidPayload.Refuse(apierror.Invalidf(
 		"Invalid JSON payload received. %s\n%s", syntax.Problem, excerpt).WithReason("parseError"))
+}
+
+// CheckValues refuses a request whose wire form would decode to too many values.
+func CheckValues(typ *schema.Message, wire []byte) error {
+	if len(wire) > jsontree.MaxValues && typ.CountValues(wire, jsontree.MaxValues) > jsontree.MaxValues {
+		return apierror.Invalidf("The emulator takes at most %d values in one request.", jsontree.MaxValues)
+	}
+	return nil
 }
 
 // UnknownParameter returns the refusal of a query parameter that names no field.

@@ -23,21 +23,30 @@ type Chunk struct {
 func Split(chunks []Chunk, wire []byte) []Chunk {
 	start, sorted := len(chunks), true
 	for len(wire) > 0 {
-		number, typ, n := protowire.ConsumeTag(wire)
-		if n < 0 {
-			break
-		}
-		chunk, size := consume(wire[n:], number, typ)
+		chunk, size := next(wire)
 		if size < 0 {
 			break
 		}
-		sorted = sorted && (len(chunks) == start || chunks[len(chunks)-1].Number <= number)
-		chunks, wire = append(chunks, chunk), wire[n+size:]
+		sorted = sorted && (len(chunks) == start || chunks[len(chunks)-1].Number <= chunk.Number)
+		chunks, wire = append(chunks, chunk), wire[size:]
 	}
 	if !sorted {
 		slices.SortStableFunc(chunks[start:], func(a, b Chunk) int { return cmp.Compare(a.Number, b.Number) })
 	}
 	return chunks
+}
+
+// next returns the first chunk of a wire form and its size, which is negative if it is malformed.
+func next(wire []byte) (Chunk, int) {
+	number, typ, tagSize := protowire.ConsumeTag(wire)
+	if tagSize < 0 {
+		return Chunk{}, tagSize
+	}
+	chunk, size := consume(wire[tagSize:], number, typ)
+	if size < 0 {
+		return Chunk{}, size
+	}
+	return chunk, tagSize + size
 }
 
 func consume(wire []byte, number protowire.Number, typ protowire.Type) (chunk Chunk, size int) {
@@ -107,9 +116,12 @@ func (f *Field) Unpack(chunk Chunk) []Chunk {
 // Pair returns fields 1 and 2 of a small message: a map entry's key and value,
 // an Any's type and content, or a time's seconds and nanoseconds.
 func Pair(wire []byte) (first, second Chunk) {
-	var room [2]Chunk
-	for _, chunk := range Split(room[:0], wire) {
-		switch chunk.Number {
+	for len(wire) > 0 {
+		chunk, size := next(wire)
+		if size < 0 {
+			break
+		}
+		switch wire = wire[size:]; chunk.Number {
 		case 1:
 			first = chunk
 		case 2:
@@ -161,4 +173,27 @@ func (f *Field) appendStripped(wire []byte, chunk Chunk) []byte {
 		return wire
 	}
 	return chunk.Append(wire)
+}
+
+// CountValues returns how many values a wire form holds, those of its parts included,
+// without decoding it. It stops counting once there are more than limit.
+func (m *Message) CountValues(wire []byte, limit int) (count int) {
+	for len(wire) > 0 && count <= limit {
+		chunk, size := next(wire)
+		if size < 0 {
+			break
+		}
+		count, wire = count+1, wire[size:]
+		switch f := m.Numbered(chunk.Number); {
+		case f == nil || chunk.Type != protowire.BytesType:
+		case f.Map && f.Message() != nil:
+			_, value := Pair(chunk.Bytes)
+			count += f.Message().CountValues(value.Bytes, limit-count)
+		case f.Message() != nil:
+			count += f.Message().CountValues(chunk.Bytes, limit-count)
+		case !f.Map && f.WireType() != protowire.BytesType: // packed, at a byte or more each
+			count += len(chunk.Bytes)
+		}
+	}
+	return count
 }

@@ -1,0 +1,44 @@
+// Package budget bounds the memory that request bodies take at any one time.
+package budget
+
+import (
+	"io"
+	"sync/atomic"
+
+	"google.golang.org/grpc/codes"
+
+	"github.com/emulator/emulator/internal/apierror"
+)
+
+// Limit is the most that the bodies of the requests in progress may add up to.
+const Limit = 512 << 20
+
+// Budget is safe for concurrent use. The zero value is all unspent.
+type Budget struct{ spent atomic.Int64 }
+
+// Meter charges one request's reads to a Budget, until Release.
+type Meter struct {
+	io.ReadCloser
+	budget *Budget
+	spent  int64
+}
+
+// Meter wraps a body. A read past the Limit fails rather than waits: streams
+// that wait would starve the others on their HTTP/2 connection.
+func (b *Budget) Meter(body io.ReadCloser) *Meter { return &Meter{ReadCloser: body, budget: b} }
+
+func (m *Meter) Read(p []byte) (int, error) {
+	n, err := m.ReadCloser.Read(p)
+	m.spent += int64(n)
+	if m.budget.spent.Add(int64(n)) > Limit && m.spent > small {
+		return n, apierror.Newf(codes.ResourceExhausted,
+			"The emulator holds at most %d MiB of requests at once. Send this one again in a moment.", Limit>>20)
+	}
+	return n, err
+}
+
+// small is the size up to which a body is never refused, so ordinary requests do not suffer for huge ones.
+const small = 256 << 10
+
+// Release gives back what was read. The request must be over.
+func (m *Meter) Release() { m.budget.spent.Add(-m.spent) }

@@ -1,0 +1,39 @@
+package budget
+
+import (
+	"io"
+	"strings"
+	"testing"
+)
+
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) { return len(p), nil }
+
+func read(b *Budget, size int64) (*Meter, error) {
+	meter := b.Meter(io.NopCloser(io.LimitReader(zeros{}, size)))
+	_, err := io.Copy(io.Discard, meter)
+	return meter, err
+}
+
+func TestOnlyLargeBodiesAreRefusedAndOnlyWhileTheBudgetIsSpent(t *testing.T) {
+	var b Budget
+	first, err := read(&b, Limit)
+	if err != nil {
+		t.Fatalf("a body of the whole budget: %v", err)
+	}
+	refused, err := read(&b, 1<<20)
+	if err == nil || !strings.Contains(err.Error(), "at most 512 MiB") {
+		t.Errorf("one more large body: %v", err)
+	}
+	ordinary, err := read(&b, 100<<10)
+	if err != nil {
+		t.Errorf("an ordinary body: %v", err)
+	}
+	for _, meter := range []*Meter{first, refused, ordinary} {
+		meter.Release()
+	}
+	if _, err := read(&b, Limit); err != nil {
+		t.Errorf("after the others ended: %v", err)
+	}
+}
