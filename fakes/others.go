@@ -1,6 +1,8 @@
 package fakes
 
 import (
+	"strconv"
+
 	"github.com/emulator/emulator/fakes/internal/plain"
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/jsontree"
@@ -27,7 +29,7 @@ func bigQuery() *api.API {
 	service := plain.Standard("bigquery", "/bigquery/v2/")
 	service.Stamp = func(tx *state.Tx, _ *plain.Collection, name string, doc plain.Doc) plain.Doc {
 		reference := plain.Texts("projectId", tx.Project(), "datasetId", names.Last(name))
-		return doc.With("datasetReference", reference).With("creationTime", jsontree.Text(jsontree.Int(tx.Now.UnixMilli()).Text)).
+		return doc.With("datasetReference", reference).With("creationTime", jsontree.Text(strconv.FormatInt(tx.Now.UnixMilli(), 10))).
 			Patched(plain.Texts("id", tx.Project()+":"+names.Last(name), "selfLink", "https://bigquery.googleapis.com"+service.Root+name))
 	}
 	return plain.API("bigquery", &plain.Collection{

@@ -120,6 +120,11 @@ func (a author) request() madeUp {
 	for wanted := a.IntN(3) > 0; wanted && (m.Body == "" || len(m.valid().Members) == 0 && !strings.HasPrefix(m.RPC, "Update")); {
 		m.rpc = schematest.Pick(a.Maker, allRPCs()...)
 	}
+	return a.complete(m)
+}
+
+// complete makes up the path and the fields of a request to m's method.
+func (a author) complete(m madeUp) madeUp {
 	a.Beta = !a.DeclaredOnly && (m.BetaOnly || a.IntN(3) == 0)
 	m.request = jsontree.Record()
 	if a.IntN(8) > 0 {
@@ -135,6 +140,15 @@ func (a author) request() madeUp {
 
 func (m madeUp) valid() jsontree.Value {
 	return jsontree.MustParse(cmp.Or(validRequests[m.api.Name+" "+m.RPC], "{}"))
+}
+
+// damage puts a value of any JSON type in place of one in a tree.
+func (a author) damage(value jsontree.Value) jsontree.Value {
+	if len(value.Members) == 0 || a.IntN(4) == 0 {
+		return jsontree.MustParse(schematest.Pick(a.Maker, `null`, `[]`, `[[null]]`, `{}`, `{"nope": 1}`, `""`, `"x"`, `-1`, `1e999`, `true`))
+	}
+	m := schematest.Pick(a.Maker, value.Members...)
+	return value.With(m.Key, a.damage(m.Value))
 }
 
 // mutate sets one field somewhere in a message, more likely inside what is already there.

@@ -128,3 +128,19 @@ func TestLimitOnFaults(t *testing.T) {
 	}
 	r.control.Try("POST", "/_emulator/faults", `{"preset": "quota"}`).Refused(400, "at most 10000 faults")
 }
+
+func TestLimitsOfTheNeighbours(t *testing.T) {
+	r := start(t)
+	pubsub := r.dataproc.API("pubsub")
+	pubsub.Do("PUT", "/v1/projects/p/topics/t", `{}`)
+	pubsub.Do("PATCH", "/v1/projects/p/topics/t?updateMask=a"+strings.Repeat(".a", 99), `{}`)
+	pubsub.Try("PATCH", "/v1/projects/p/topics/t?updateMask=a"+strings.Repeat(",a", 100), `{}`).Refused(400, "at most 100 field names")
+	pubsub.Get("/v1/projects/p/topics?fields=topics/name")
+
+	subnetwork := func(ranges int) string {
+		return `{"name": "s", "ipCidrRange": "10.0.0.0/24", "secondaryIpRanges": [` + strings.Repeat(`{"ipCidrRange": "10.1.0.0/24"},`, ranges) + `]}`
+	}
+	const subnetworks = "/compute/v1/projects/p/regions/us-central1/subnetworks"
+	r.dataproc.API("compute").Try("POST", subnetworks, subnetwork(1001)).Refused(400, "at most 1000 secondary ranges")
+	r.dataproc.API("compute").Do("POST", subnetworks, subnetwork(1000))
+}

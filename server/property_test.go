@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -33,18 +34,12 @@ func TestPropertyNothingPanicsAndARefusalChangesNothing(t *testing.T) {
 		a := author.begin(t, r)
 		before := a.saved
 		for range 12 {
-			m := a.request()
-			answer := m.send(r)
-			after := r.snapshot()
-			if report := r.panicReport(); report != "" || answer.Status == 500 || !json.Valid([]byte(answer.Body)) {
-				t.Fatalf("%v\ngot %d %s\n%s", m, answer.Status, answer.Body, report)
-			}
-			if answer.Status == 200 {
+			var ok bool
+			if before, ok = sendSafely(t, r, a.request(), before); ok {
 				accepted++
-			} else if refused++; after != before {
-				t.Fatalf("%v\nwas refused and changed the state: %s", m, answer.Body)
+			} else {
+				refused++
 			}
-			before = after
 		}
 		if err := r.Advance(server.AllProjects, 30*24*time.Hour); err != nil {
 			t.Fatal(err)
@@ -58,6 +53,38 @@ func TestPropertyNothingPanicsAndARefusalChangesNothing(t *testing.T) {
 	})
 	if t.Logf("%d requests were accepted and %d refused", accepted, refused); !t.Failed() && min(accepted, refused) < (accepted+refused)/5 {
 		t.Error("the generator no longer reaches both outcomes")
+	}
+}
+
+// sendSafely fails on a panic, a 500, or a refusal that changes the state. It returns the state afterwards.
+func sendSafely(t rapid.TB, r rig, m madeUp, before string) (after string, accepted bool) {
+	answer := m.send(r)
+	after, accepted = r.snapshot(), answer.Status == 200
+	if report := r.panicReport(); report != "" || answer.Status == 500 || !json.Valid([]byte(answer.Body)) {
+		t.Fatalf("%v\ngot %d %s\n%s", m, answer.Status, answer.Body, report)
+	}
+	if !accepted && after != before {
+		t.Fatalf("%v\nwas refused and changed the state: %s", m, answer.Body)
+	}
+	return after, accepted
+}
+
+// The property above picks methods by chance, and sends only what fits their types.
+func TestPropertyEveryRouteTakesWellFormedAndDamagedRequests(t *testing.T) {
+	t.Parallel()
+	r, a := start(t), newAuthor(t)
+	a.Maker = &schematest.Maker{Rand: rand.New(rand.NewPCG(1, 2)), Words: words}
+	state := ""
+	for i, rpc := range allRPCs() {
+		if i%10 == 0 { // before the deletes have left nothing to act on
+			check(t, r.Load(strings.NewReader(a.saved)))
+			state = r.snapshot()
+		}
+		m := a.complete(madeUp{rpc: rpc, takes: "0s"})
+		damaged := m
+		damaged.request = a.damage(m.request)
+		state, _ = sendSafely(t, r, damaged, state)
+		state, _ = sendSafely(t, r, m, state)
 	}
 }
 

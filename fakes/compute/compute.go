@@ -2,7 +2,6 @@
 package compute
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/mint"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
@@ -63,8 +63,10 @@ func collection(path, kind, defaults string) *plain.Collection {
 
 const namePattern = `(?:[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?)`
 
+var nameSyntax = lazy.Regexp("^" + namePattern + "$")
+
 func checkName(_ *state.Tx, name string, _ plain.Doc) error {
-	if ok, _ := regexp.MatchString("^"+namePattern+"$", names.Last(name)); !ok {
+	if !nameSyntax().MatchString(names.Last(name)) {
 		return invalidField("name", names.Last(name), "Must be a match of regex '"+namePattern+"'")
 	}
 	return nil

@@ -1,6 +1,8 @@
 package compute
 
 import (
+	"cmp"
+
 	"github.com/emulator/emulator/fakes/internal/plain"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/names"
@@ -52,11 +54,7 @@ func noBlocks(_ *state.Tx, name string, _, _ plain.Doc) (plain.Doc, error) {
 
 // withNetwork expands a resource's network, which must exist.
 func withNetwork(tx *state.Tx, doc plain.Doc) (plain.Doc, error) {
-	network := "default"
-	if sent := doc.Get("network").Text; sent != "" {
-		network = sent
-	}
-	network = names.Network(tx.Project(), network)
+	network := names.Network(tx.Project(), cmp.Or(doc.Get("network").Text, "default"))
 	_, err := networks().Get(tx, network)
 	return doc.With("network", jsontree.Text(names.ComputeURL+network)), err
 }

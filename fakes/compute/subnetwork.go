@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/fakes/internal/plain"
@@ -21,7 +22,7 @@ func subnetworks() *plain.Collection {
 	c.Prepare = prepareSubnetwork
 	c.GivenIDs = func(tx *state.Tx, _ string) []string {
 		ids := []string{"default"}
-		for name := range service.Table.All(tx, "projects/"+tx.Project()+"/global/networks/") {
+		for _, name := range service.Table.Names(tx, "projects/"+tx.Project()+"/global/networks/") {
 			if id := names.Last(name); id != "default" {
 				ids = append(ids, id)
 			}
@@ -69,20 +70,24 @@ func prepareSubnetwork(tx *state.Tx, name string, doc plain.Doc) (plain.Doc, err
 		}
 		taken, _ := rangesOf(sibling)
 		for _, mine := range own {
-			for _, theirs := range taken {
-				if mine.Overlaps(theirs) {
-					return doc, apierror.Invalidf("Invalid IPCidrRange: %s conflicts with existing subnetwork '%s' in region '%s'.",
-						mine, names.Last(other), names.Segment(other, "regions")).WithReason("invalid")
-				}
+			if slices.ContainsFunc(taken, mine.Overlaps) {
+				return doc, apierror.Invalidf("Invalid IPCidrRange: %s conflicts with existing subnetwork '%s' in region '%s'.",
+					mine, names.Last(other), names.Segment(other, "regions")).WithReason("invalid")
 			}
 		}
 	}
 	return withDerived(name, doc), nil
 }
 
+const maxSecondaryRanges = 1000
+
 func rangesOf(subnetwork plain.Doc) ([]netip.Prefix, error) {
+	secondary := subnetwork.Get("secondaryIpRanges").Items
+	if len(secondary) > maxSecondaryRanges {
+		return nil, apierror.Invalidf("The emulator takes at most %d secondary ranges in a subnetwork.", maxSecondaryRanges)
+	}
 	var ranges []netip.Prefix
-	for _, holder := range append([]plain.Doc{subnetwork}, subnetwork.Get("secondaryIpRanges").Items...) {
+	for _, holder := range append([]plain.Doc{subnetwork}, secondary...) {
 		text := holder.Get("ipCidrRange").Text
 		if text == "" && (holder.Get("stackType").Text == "IPV6_ONLY" || holder.Get("reservedInternalRange").Exists()) {
 			continue

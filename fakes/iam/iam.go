@@ -3,7 +3,6 @@ package iam
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
 )
@@ -20,6 +20,8 @@ const (
 	domain    = ".iam.gserviceaccount.com"
 	idPattern = `[a-zA-Z][a-zA-Z\d\-]*[a-zA-Z\d]`
 )
+
+var idSyntax = lazy.Regexp("^" + idPattern + "$")
 
 // API returns the fake.
 func API() *api.API {
@@ -55,7 +57,7 @@ func API() *api.API {
 	a.Endpoints = slices.Insert(a.Endpoints, 0, plain.JSON("POST", "/v1/{name=projects/*/serviceAccounts}",
 		func(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
 			id := r.JSON.Get("accountId").Text
-			if ok, _ := regexp.MatchString("^"+idPattern+"$", id); !ok || len(id) < 6 || len(id) > 30 {
+			if len(id) < 6 || len(id) > 30 || !idSyntax().MatchString(id) {
 				return plain.Doc{}, apierror.Invalidf("The account ID %q must have 6 to 30 characters and match %s.", id, idPattern)
 			}
 			return accounts.Create(tx, r.Name+"/"+id+"@"+tx.Project()+domain, jsontree.Record(r.JSON.Get("serviceAccount").Members...))

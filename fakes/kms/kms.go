@@ -17,7 +17,8 @@ func API() *api.API {
 	}
 	keys := &plain.Collection{
 		Service: service, Path: rings.Path + "/*/cryptoKeys", Kind: "CryptoKey", IDParameter: "cryptoKeyId", IAM: true, Permanent: true,
-		Defaults: `{"destroyScheduledDuration": "2592000s", "versionTemplate": {"protectionLevel": "SOFTWARE", "algorithm": "GOOGLE_SYMMETRIC_ENCRYPTION"}}`,
+		Defaults: `{"destroyScheduledDuration": "2592000s",
+			"versionTemplate": {"protectionLevel": "SOFTWARE", "algorithm": "GOOGLE_SYMMETRIC_ENCRYPTION"}}`,
 	}
 	versions := &plain.Collection{
 		Service: service, Path: keys.Path + "/*/cryptoKeyVersions", Kind: "CryptoKeyVersion", Permanent: true,

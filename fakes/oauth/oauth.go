@@ -13,18 +13,19 @@ import (
 func APIs() []*api.API {
 	token := plain.Texts("access_token", identity.Token, "token_type", "Bearer").With("expires_in", jsontree.Int(3599))
 	user := plain.Texts("sub", "100000000000000000001", "email", identity.Email).With("email_verified", jsontree.Flag(true))
-	always := func(answer plain.Doc, routes ...[2]string) (endpoints []api.Endpoint) {
-		for _, route := range routes {
-			endpoints = append(endpoints, api.Endpoint{Verb: route[0], Path: route[1], Handle: func(*state.Tx, *api.Request) (api.Response, error) {
-				return api.Response{JSON: answer}, nil
-			}})
-		}
-		return endpoints
-	}
 	return []*api.API{
-		{Name: "oauth2", Endpoints: append(
-			always(token, [2]string{"POST", "/token"}, [2]string{"POST", "/oauth2/{version}/token"}, [2]string{"POST", "/o/oauth2/token"}),
-			always(user, [2]string{"GET", "/oauth2/{version}/userinfo"})...)},
-		{Name: "openidconnect", Endpoints: always(user, [2]string{"GET", "/v1/userinfo"})},
+		{Name: "oauth2", Endpoints: []api.Endpoint{
+			always("POST", "/token", token),
+			always("POST", "/oauth2/{version}/token", token),
+			always("POST", "/o/oauth2/token", token),
+			always("GET", "/oauth2/{version}/userinfo", user),
+		}},
+		{Name: "openidconnect", Endpoints: []api.Endpoint{always("GET", "/v1/userinfo", user)}},
 	}
+}
+
+func always(verb, path string, answer plain.Doc) api.Endpoint {
+	return api.Endpoint{Verb: verb, Path: path, Handle: func(*state.Tx, *api.Request) (api.Response, error) {
+		return api.Response{JSON: answer}, nil
+	}}
 }

@@ -72,7 +72,8 @@ func inBucket(verb, path string, handle func(*state.Tx, bucket, *api.Request) (a
 
 var bucketDefaults = jsontree.MustParse(`{
 	"storageClass": "STANDARD",
-	"iamConfiguration": {"bucketPolicyOnly": {"enabled": false}, "uniformBucketLevelAccess": {"enabled": false}, "publicAccessPrevention": "inherited"},
+	"iamConfiguration": {
+		"bucketPolicyOnly": {"enabled": false}, "uniformBucketLevelAccess": {"enabled": false}, "publicAccessPrevention": "inherited"},
 	"softDeletePolicy": {"retentionDurationSeconds": "604800"}}`)
 
 func newBucket(tx *state.Tx, name string, sent plain.Doc) bucket {

@@ -5,7 +5,6 @@ import (
 	"crypto/md5"
 	"encoding/base64"
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
 	"net/http"
 	"net/url"
@@ -76,7 +75,10 @@ func objectEndpoints() []api.Endpoint {
 	}
 }
 
-func onObject(verb, path string, handle func(tx *state.Tx, key string, metadata plain.Doc, r *api.Request) (api.Response, error)) api.Endpoint {
+type objectHandler func(tx *state.Tx, key string, metadata plain.Doc, r *api.Request) (api.Response, error)
+
+// onObject returns an endpoint that acts on an object that exists and meets the request's conditions.
+func onObject(verb, path string, handle objectHandler) api.Endpoint {
 	return inBucket(verb, path, func(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {
 		key := b.key() + "/o/" + r.Params["object"]
 		metadata, found := objects.Get(tx, key)
@@ -99,45 +101,6 @@ func checkGeneration(metadata plain.Doc, query url.Values) error {
 		}
 	}
 	return nil
-}
-
-func getObject(tx *state.Tx, key string, metadata plain.Doc, r *api.Request) (api.Response, error) {
-	if r.Query.Get("alt") != "media" {
-		return api.Response{JSON: metadata}, nil
-	}
-	content, _ := contents.Get(tx, key)
-	response := api.Response{Media: content, Header: http.Header{
-		"Content-Type": {metadata.Get("contentType").Text}, "X-Goog-Generation": {metadata.Get("generation").Text},
-		"X-Goog-Hash": {"crc32c=" + metadata.Get("crc32c").Text, "md5=" + metadata.Get("md5Hash").Text},
-	}}
-	span, partial := strings.CutPrefix(r.Header.Get("Range"), "bytes=")
-	if !partial || len(content) == 0 {
-		return response, nil
-	}
-	first, last, ok := byteRange(span, len(content))
-	if !ok {
-		return response, &apierror.Error{
-			Code: codes.OutOfRange, HTTPStatus: http.StatusRequestedRangeNotSatisfiable,
-			Reason: "requestedRangeNotSatisfiable", Message: "The requested range cannot be satisfied.",
-		}
-	}
-	response.Status, response.Media = http.StatusPartialContent, content[first:last+1]
-	response.Header.Set("Content-Range", fmt.Sprintf("bytes %d-%d/%d", first, last, len(content)))
-	return response, nil
-}
-
-func byteRange(span string, size int) (first, last int, ok bool) {
-	from, to, _ := strings.Cut(span, "-")
-	first, badFirst := strconv.Atoi(from)
-	last, badLast := strconv.Atoi(to)
-	switch {
-	case from == "":
-		first, last, badFirst = max(0, size-last), size-1, badLast
-	case to == "":
-		last, badLast = size-1, nil
-	}
-	last = min(last, size-1)
-	return first, last, badFirst == nil && badLast == nil && 0 <= first && first <= last
 }
 
 func listObjects(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {

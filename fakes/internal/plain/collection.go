@@ -5,13 +5,11 @@ package plain
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/state"
 )
-
-// Doc is one resource.
-type Doc = jsontree.Value
 
 // Service is what the collections of one API share.
 type Service struct {
@@ -120,4 +118,21 @@ func (c *Collection) Done(tx *state.Tx, verb, name string, result Doc) Doc {
 		return result
 	}
 	return c.Answer(tx, verb, name, result)
+}
+
+// Count returns how many resources a collection holds.
+func (s *Service) Count(tx *state.Tx, collection string) int {
+	return len(s.Table.Names(tx, collection+"/"))
+}
+
+// NextNumber returns the id of the next resource in a collection that counts from 1.
+func (s *Service) NextNumber(tx *state.Tx, collection string) string {
+	return strconv.Itoa(s.Count(tx, collection) + 1)
+}
+
+// SetState returns the action that puts a resource in a state.
+func (c *Collection) SetState(to string) Action {
+	return func(tx *state.Tx, name string, doc, _ Doc) (Doc, error) {
+		return c.Save(tx, name, doc.With("state", jsontree.Text(to)))
+	}
 }

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/emulator/emulator/fakes/internal/iampolicy"
@@ -10,9 +9,6 @@ import (
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/lazy"
-	"github.com/emulator/emulator/internal/names"
-	"github.com/emulator/emulator/internal/page"
-	"github.com/emulator/emulator/internal/restjson"
 	"github.com/emulator/emulator/internal/schema"
 	"github.com/emulator/emulator/internal/state"
 )
@@ -57,38 +53,6 @@ func (c *Collection) endpoints() []api.Endpoint {
 	return endpoints
 }
 
-// Request is a request whose body is JSON.
-type Request struct {
-	*api.Request
-	Name string // the path's {name}
-	JSON Doc
-}
-
-// JSON returns an endpoint that takes and gives JSON.
-func JSON(verb, path string, handle func(*state.Tx, *Request) (Doc, error)) api.Endpoint {
-	return api.Endpoint{Verb: verb, Path: path, Handle: func(tx *state.Tx, r *api.Request) (api.Response, error) {
-		body, err := ParseObject(r.Body)
-		if err != nil {
-			return api.Response{}, err
-		}
-		answer, err := handle(tx, &Request{r, r.Params["name"], body})
-		return api.Response{JSON: answer}, err
-	}}
-}
-
-// ParseObject reads a body that must be a JSON object, or nothing.
-func ParseObject(body []byte) (Doc, error) {
-	doc, err := restjson.ParseBody(body)
-	switch {
-	case err != nil:
-		return doc, err
-	case doc.Exists() && doc.Kind != jsontree.Object:
-		return doc, apierror.Invalidf("Invalid JSON payload received. Root element must be a message.")
-	default:
-		return jsontree.Record(doc.Members...), nil
-	}
-}
-
 func (c *Collection) sent(r *Request) Doc {
 	if wrapped := r.JSON.Get(c.Wrapper); c.Wrapper != "" && wrapped.Kind == jsontree.Object {
 		return wrapped
@@ -130,24 +94,33 @@ func (c *Collection) patch(tx *state.Tx, r *Request) (Doc, error) {
 	if err != nil {
 		return doc, err
 	}
-	changed := Masked(doc, c.sent(r), cmp.Or(r.Query.Get("updateMask"), r.JSON.Get("updateMask").Text))
+	changed, err := masked(doc, c.sent(r), cmp.Or(r.Query.Get("updateMask"), r.JSON.Get("updateMask").Text))
+	if err != nil {
+		return doc, err
+	}
 	if doc, err = c.Save(tx, r.Name, changed.With("name", doc.Get("name"))); err != nil {
 		return doc, err
 	}
 	return c.Done(tx, "patch", r.Name, doc), nil
 }
 
-// Masked returns doc with the masked fields taken from sent; with no mask, sent is merged in.
-func Masked(doc, sent Doc, mask string) Doc {
+// maxMaskSteps bounds the field names in a mask, since each one copies a part of the document.
+const maxMaskSteps = jsontree.MaxDepth
+
+// masked returns doc with the masked fields taken from sent; with no mask, sent is merged in.
+func masked(doc, sent Doc, mask string) (Doc, error) {
 	if mask == "" {
-		return doc.Patched(sent)
+		return doc.Patched(sent), nil
+	}
+	if strings.Count(mask, ",")+strings.Count(mask, ".")+strings.Count(mask, "[") >= maxMaskSteps {
+		return doc, apierror.Invalidf("The emulator takes at most %d field names in this API's masks.", maxMaskSteps)
 	}
 	for text := range strings.SplitSeq(mask, ",") {
-		if path := jsontree.ParsePath(schema.CamelCase(strings.TrimSpace(text))); len(path) > 0 && len(path) < 10 {
+		if path := jsontree.ParsePath(schema.CamelCase(strings.TrimSpace(text))); len(path) > 0 {
 			doc = doc.Put(path, sent.Follow(path))
 		}
 	}
-	return doc
+	return doc, nil
 }
 
 func (c *Collection) delete(tx *state.Tx, r *Request) (Doc, error) {
@@ -165,55 +138,4 @@ func (c *Collection) delete(tx *state.Tx, r *Request) (Doc, error) {
 		c.Table.Put(tx, r.Name, gone)
 	}
 	return c.Done(tx, "delete", r.Name, jsontree.Record()), nil
-}
-
-// PageRequest reads the paging parameters of a list.
-func PageRequest(r *api.Request, prefix string) page.Request {
-	size, _ := strconv.Atoi(cmp.Or(r.Query.Get("pageSize"), r.Query.Get("maxResults")))
-	return page.Request{Prefix: prefix, Token: r.Query.Get("pageToken"), Size: size, Default: 500, Max: 1000}
-}
-
-// WithNextPage adds the token of the next page, if there is one.
-func WithNextPage(list Doc, token string) Doc {
-	if token == "" {
-		return list
-	}
-	return list.With("nextPageToken", jsontree.Text(token))
-}
-
-func (c *Collection) list(tx *state.Tx, r *Request) (Doc, error) {
-	request := PageRequest(r.Request, r.Name+"/")
-	wanted, err := Filter(r.Query.Get("filter"))
-	if err != nil {
-		return Doc{}, err
-	}
-	parent := r.Query.Get("parent")
-	items, next, err := page.Of(tx, c.Table, request, func(name string, doc Doc) bool {
-		direct := !strings.Contains(strings.TrimPrefix(name, request.Prefix), "/")
-		return direct && doc.Kind == jsontree.Object && wanted(doc) && (parent == "" || sameParent(tx, parent, doc))
-	})
-	if err != nil {
-		return Doc{}, err
-	}
-	if c.GivenIDs != nil && request.Token == "" {
-		for _, id := range c.GivenIDs(tx, r.Name) {
-			if name := request.Prefix + id; !c.Table.Has(tx, name) {
-				if doc, given := c.Given(tx, name); given && wanted(doc) {
-					items = append(items, doc)
-				}
-			}
-		}
-	}
-	list := jsontree.Record()
-	if c.Page != nil {
-		list = c.Page(c, r.Name, items)
-	} else if items != nil {
-		list = list.With(cmp.Or(c.ListKey, names.Last(c.Path)), jsontree.List(items...))
-	}
-	return WithNextPage(list, next), nil
-}
-
-// sameParent serves the flat collections, such as tag keys, that are listed by ?parent=.
-func sameParent(tx *state.Tx, parent string, doc Doc) bool {
-	return tx.ProjectID(names.Last(parent)) == tx.ProjectID(names.Last(doc.Get("parent").Text))
 }

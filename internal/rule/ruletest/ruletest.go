@@ -111,7 +111,8 @@ func Refused(t testing.TB, err error, ruleID, message string) {
 // Main runs a package's tests. After a whole run it fails if a rule was never seen at work.
 func Main(m *testing.M, rules []rule.Info) {
 	status := m.Run()
-	whole := status == 0 && flag.Lookup("test.run").Value.String()+flag.Lookup("test.skip").Value.String()+flag.Lookup("test.list").Value.String() == ""
+	isSet := func(name string) bool { return flag.Lookup(name).Value.String() != "" }
+	whole := status == 0 && !slices.ContainsFunc([]string{"test.run", "test.skip", "test.list"}, isSet)
 	for _, r := range rules {
 		if _, seen := proven.LoadOrStore(r.ID, true); !seen && whole {
 			fmt.Fprintf(os.Stderr, "no test shows rule %s at work\n", r.ID)
