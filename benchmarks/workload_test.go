@@ -1,6 +1,7 @@
 package benchmarks
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,18 +14,22 @@ import (
 )
 
 // workload is the clusters of one API.
-type workload struct{ name, host, collection, body string }
+type workload struct {
+	name, host, collection, body string
+	paged                        bool // GKE's list has no pages
+}
 
 var workloads = []workload{
 	{
 		"dataproc", "dataproc.googleapis.com", "/v1/projects/bench/regions/us-central1/clusters",
 		`{"clusterName": "c%d", "labels": {"team": "data"}, "config": {"gceClusterConfig": {"zoneUri": "us-central1-a"},
 		"masterConfig": {"numInstances": 1, "machineTypeUri": "n2-standard-4"}, "softwareConfig": {"imageVersion": "2.2-debian12"},
-		"workerConfig": {"numInstances": 2, "machineTypeUri": "n2-standard-4"}}}`,
+		"workerConfig": {"numInstances": 2, "machineTypeUri": "n2-standard-4"}}}`, true,
 	},
 	{
 		"gke", "container.googleapis.com", "/v1/projects/bench/locations/us-central1-a/clusters",
 		`{"cluster": {"name": "c%d", "initialNodeCount": 1, "resourceLabels": {"team": "data"}, "nodeConfig": {"machineType": "e2-standard-2"}}}`,
+		false,
 	},
 }
 
@@ -43,6 +48,13 @@ func (w workload) read(send sender, i int) (int, []byte) {
 
 func (w workload) remove(send sender, i int) (int, []byte) {
 	return send(http.MethodDelete, w.collection+"/c"+strconv.Itoa(i)+compact, "")
+}
+
+// page reads one page of the list, and returns the token of the next.
+func (w workload) page(send sender, token string) string {
+	_, body := send(http.MethodGet, w.collection+compact+"&pageToken="+token, "")
+	_, next, _ := bytes.Cut(body, []byte(`"nextPageToken":"`))
+	return strings.TrimSuffix(string(next), `"}`)
 }
 
 // inProcess sends to a new emulator with no network in between.

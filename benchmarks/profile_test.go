@@ -1,0 +1,31 @@
+package benchmarks
+
+import (
+	"testing"
+)
+
+// BenchmarkCreate is for profiling: one create with its operation, in process.
+func BenchmarkCreate(b *testing.B) {
+	each(b, func(b *testing.B, w workload) {
+		send := w.inProcess(b)
+		b.ReportAllocs()
+		for i := 0; b.Loop(); i++ {
+			w.create(send, i)
+		}
+	})
+}
+
+// BenchmarkFirstRead is for profiling: a read whose answer has not been rendered before.
+func BenchmarkFirstRead(b *testing.B) {
+	each(b, func(b *testing.B, w workload) {
+		const count = 5000 // more than the answers that are kept
+		send := w.inProcess(b)
+		for i := range count {
+			w.create(send, i)
+		}
+		b.ReportAllocs()
+		for i := 0; b.Loop(); i++ {
+			w.read(send, i%count)
+		}
+	})
+}
