@@ -42,21 +42,26 @@ func (r Request) After() (string, error) {
 	return string(after), nil
 }
 
+// maxPassedOver ends a page early, so that a filter which matches little holds up no other request for long.
+const maxPassedOver = 10_000
+
 // Cut returns the first page of a sequence, and the token of the next if there is one.
 func Cut[T any](r Request, all iter.Seq2[string, T], keep func(name string, value T) bool) (values []T, next string) {
 	size := r.Default
 	if r.Size > 0 {
 		size = min(r.Size, r.Max)
 	}
-	var last string
+	last, passedOver := "", 0
 	for name, value := range all {
-		if keep != nil && !keep(name, value) {
-			continue
-		}
-		if len(values) == size {
+		kept := keep == nil || keep(name, value)
+		if (kept && len(values) == size) || passedOver == maxPassedOver {
 			return values, base64.RawURLEncoding.EncodeToString([]byte(last))
 		}
-		values, last = append(values, value), name
+		if last = name; kept {
+			values = append(values, value)
+		} else {
+			passedOver++
+		}
 	}
 	return values, ""
 }

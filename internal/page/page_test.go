@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/base64"
 	"fmt"
+	"strconv"
 	"testing"
 )
 
@@ -38,5 +39,26 @@ func TestBadRequests(t *testing.T) {
 		if _, err := r.After(); err == nil {
 			t.Errorf("%s is accepted", name)
 		}
+	}
+}
+
+func TestAFilterThatMatchesLittleGivesShortPagesAndMissesNothing(t *testing.T) {
+	request, pages := Request{Default: 5}, [][]int{}
+	for more := true; more; more = request.Token != "" {
+		after, err := request.After()
+		if err != nil {
+			t.Fatal(err)
+		}
+		from, _ := strconv.Atoi(after)
+		var found []int
+		found, request.Token = Cut(request, func(yield func(string, int) bool) {
+			for i := from + 1; i <= 25_000 && yield(strconv.Itoa(i), i); {
+				i++
+			}
+		}, func(_ string, i int) bool { return i == 10_001 || i == 25_000 })
+		pages = append(pages, found)
+	}
+	if got := fmt.Sprint(pages); got != "[[] [10001] [25000]]" {
+		t.Errorf("the pages are %s", got)
 	}
 }
