@@ -2,9 +2,11 @@ package restjson
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"google.golang.org/protobuf/proto"
 
@@ -23,10 +25,18 @@ func (d Dialect) Tree(m proto.Message) jsontree.Value {
 // Print returns a wire form as compact JSON, with fields in the order of their
 // numbers and map keys sorted.
 func (d Dialect) Print(typ *schema.Message, wire []byte) []byte {
-	e := encoder{Dialect: d, out: make([]byte, 0, len(wire)+len(wire)/2+64), stack: make([]schema.Chunk, 0, 16+len(wire)/48)}
+	e, reused := encoders.Get().(*encoder)
+	if !reused {
+		e = &encoder{}
+	}
+	defer encoders.Put(e)
+	e.Dialect, e.out, e.stack = d, e.out[:0], e.stack[:0]
 	e.message(typ, wire)
-	return e.out
+	return bytes.Clone(e.out)
 }
+
+// encoders are reused for their buffers.
+var encoders sync.Pool
 
 type encoder struct {
 	Dialect
@@ -134,14 +144,14 @@ func (e *encoder) visible(f *schema.Field, chunks []schema.Chunk) []schema.Chunk
 func (e *encoder) entries(f *schema.Field, chunks []schema.Chunk) {
 	type entry struct {
 		key   []byte
-		value schema.Chunk
+		place int
 	}
 	entries := make([]entry, len(chunks))
 	for i, chunk := range chunks {
-		key, value := schema.Pair(chunk.Bytes)
-		entries[i] = entry{key.Bytes, value}
+		key, _ := schema.Pair(chunk.Bytes)
+		entries[i] = entry{key.Bytes, i}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return bytes.Compare(a.key, b.key) })
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(bytes.Compare(a.key, b.key), a.place-b.place) })
 	e.out = append(e.out, '{')
 	for i, en := range entries {
 		if i+1 < len(entries) && bytes.Equal(en.key, entries[i+1].key) { // of a repeated key the last one counts
@@ -149,7 +159,8 @@ func (e *encoder) entries(f *schema.Field, chunks []schema.Chunk) {
 		}
 		e.separate()
 		e.out = append(jsontree.AppendString(e.out, en.key), ':')
-		e.element(f, en.value)
+		_, value := schema.Pair(chunks[en.place].Bytes)
+		e.element(f, value)
 	}
 	e.out = append(e.out, '}')
 }
