@@ -2,9 +2,9 @@ package clientenv
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 // Forms lists what Format can write.
@@ -16,8 +16,8 @@ type form func(name, value string) (line string, ok bool)
 var forms = map[string]form{"shell": shellLine, "powershell": powerShellLine, "dotenv": dotenvLine, "github": githubLine}
 
 var (
-	plainName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })
-	plainValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w@%+=:,./-]*$`) })
+	plainName  = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	plainValue = lazy.Regexp(`^[\w@%+=:,./-]*$`)
 	// PowerShell takes curly quotes for straight ones.
 	powerShellQuotes = strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
 )

@@ -1,4 +1,3 @@
-// Package clientenv points Google's clients at an emulator.
 package clientenv
 
 import (

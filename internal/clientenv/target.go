@@ -1,3 +1,4 @@
+// Package clientenv points Google's clients at an emulator.
 package clientenv
 
 import (

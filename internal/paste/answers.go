@@ -47,7 +47,8 @@ func (c *collection) answer(number, status int, body document, date string) {
 		return
 	}
 	r := c.unanswered[best]
-	if c.unanswered = slices.Delete(c.unanswered, best, best+1); !isOurs(r) || r.Line == 0 {
+	c.unanswered = slices.Delete(c.unanswered, best, best+1)
+	if !isOurs(r) || r.folded {
 		return
 	}
 	if r.Answer = c.newAnswer(number, status, body); rivals > 0 {
@@ -58,63 +59,62 @@ func (c *collection) answer(number, status int, body document, date string) {
 	}
 }
 
+// How strongly a body points to a request.
+const (
+	impossible   = -1
+	sameAPI      = 1
+	namesSubject = 2
+	isSubject    = 3
+)
+
 // resemblance is positive if a body looks like the answer to a request, negative if it cannot be, and else 0.
 func resemblance(r *Request, body jsontree.Value) (points int) {
-	name, link := body.Get("name").Text, body.Get("selfLink").Text
-	api := ""
-	switch kind, _, _ := strings.Cut(body.Get("kind").Text, "#"); {
-	case kind != "":
-		api = kind
-	case strings.Contains(link, "container.googleapis.com") || strings.HasPrefix(name, "operation-"):
-		api = container
-	case strings.Contains(name, "/regions/") || body.Get("clusterName").Exists() || strings.Contains(body.At("metadata.@type").Text, dataproc):
-		api = dataproc
-	case body.Get("access_token").Exists():
-		api = "oauth2"
-	}
+	name, api := body.Get("name").Text, answeringAPI(body)
 	isOperation := api != "" && (strings.Contains(name, "/operations/") || strings.HasPrefix(name, "operation-"))
 	switch {
 	case api != "" && api != r.API && (isOurs(r) || api == dataproc || api == container):
-		return -1
+		return impossible
 	case isOperation && r.IsRead() && !strings.Contains(r.Path, "/operations/"):
-		return -1
+		return impossible
 	case !isOperation && !r.IsRead() && (api == container || body.Get("clusterName").Exists()):
-		return -1 // a write to a cluster is answered with an operation
+		return impossible // a write to a cluster is answered with an operation
 	case api == r.API && api != "":
-		points++
+		points = sameAPI
 	}
-	about := []string{names.Last(name), body.Get("clusterName").Text, body.At("metadata.clusterName").Text, names.Last(body.Get("targetLink").Text)}
-	subject, _, _ := strings.Cut(names.Last(r.Path), ":")
-	if !r.IsRead() {
-		subject = cmp.Or(r.Body.Get("clusterName").Text, r.Body.At("cluster.name").Text, r.Body.At("nodePool.name").Text,
-			names.Last(r.Body.Get("name").Text), subject)
-	}
-	switch message := body.At("error.message").Text; {
+	about := []string{body.Get("clusterName").Text, body.At("metadata.clusterName").Text, names.Last(body.Get("targetLink").Text)}
+	switch subject, message := subjectOf(r), body.At("error.message").Text; {
 	case subject == "":
-	case about[0] == subject:
-		points += 3
+	case subject == names.Last(name):
+		points += isSubject
 	case slices.Contains(about, subject), strings.Contains(message, "/"+subject), strings.Contains(message, "'"+subject+"'"):
-		points += 2
+		points += namesSubject
 	}
 	return points
 }
 
-// refusal gives an error that stands alone to the request before it, unless that has its answer.
-func (c *collection) refusal(answer *Answer) {
-	if len(c.entries) == 0 {
-		return
-	}
-	switch last := c.entries[len(c.entries)-1]; {
-	case last.bare != nil && last.bare.answer == nil && !last.bare.isAudit:
-		last.bare.answer = answer
-	case last.request != nil && last.request.Answer == nil && (!last.request.IsRead() || answer.Body != nil) && !c.isQuoted(answer):
-		last.request.Answer = answer
+// answeringAPI returns the API that a body comes from; "" if it does not show.
+func answeringAPI(body jsontree.Value) string {
+	name := body.Get("name").Text
+	switch kind, _, _ := strings.Cut(body.Get("kind").Text, "#"); {
+	case kind != "":
+		return kind
+	case strings.Contains(body.Get("selfLink").Text, "container.googleapis.com"), strings.HasPrefix(name, "operation-"):
+		return container
+	case strings.Contains(name, "/regions/"), body.Get("clusterName").Exists(), strings.Contains(body.At("metadata.@type").Text, dataproc):
+		return dataproc
+	case body.Get("access_token").Exists():
+		return "oauth2"
+	default:
+		return ""
 	}
 }
 
-// isQuoted reports whether a message repeats the answer to an earlier request.
-func (c *collection) isQuoted(answer *Answer) bool {
-	return answer.Body == nil && slices.ContainsFunc(c.entries[max(0, len(c.entries)-maxUnanswered):], func(e entry) bool {
-		return e.request != nil && e.request.Answer != nil && e.request.Answer.Message == answer.Message
-	})
+// subjectOf returns the id of the resource that a request is about.
+func subjectOf(r *Request) string {
+	inPath, _, _ := strings.Cut(names.Last(r.Path), ":")
+	if r.IsRead() {
+		return inPath
+	}
+	return cmp.Or(r.Body.Get("clusterName").Text, r.Body.At("cluster.name").Text, r.Body.At("nodePool.name").Text,
+		names.Last(r.Body.Get("name").Text), inPath)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/names"
@@ -27,7 +29,7 @@ type bare struct {
 }
 
 func (c *collection) addBare(sh shape, doc document) {
-	c.keep(entry{bare: &bare{shape: sh, document: doc, time: parseTime(c.stamp)}}, len(doc.value.String()))
+	c.keep(entry{bare: &bare{shape: sh, document: doc, time: parseTime(c.stamp)}}, doc)
 }
 
 // isDescribed reports whether a resource has what only Google gives it.
@@ -46,8 +48,8 @@ func (c *collection) requestOf(b *bare) *Request {
 		request = request.With("updateMask", mask) // as it was spelt
 	}
 	r := &Request{Line: b.line, Time: b.time, Answer: b.answer, IsDescribed: b.at != "" && isDescribed(b.value)}
-	if created := parseTime(cmp.Or(member(b.value, "createTime").Text, b.value.At("statusHistory[0].stateStartTime").Text)); r.Time.IsZero() {
-		r.Time = created
+	if r.Time.IsZero() {
+		r.Time = parseTime(cmp.Or(member(b.value, "createTime").Text, b.value.At("statusHistory[0].stateStartTime").Text))
 	}
 	if b.at != "" {
 		part, _, _ := strings.Cut(b.at, ".")
@@ -57,14 +59,7 @@ func (c *collection) requestOf(b *bare) *Request {
 	if b.unmasked {
 		c.assume(b.line, "%s stands for the braces that the CI system masked", masked)
 	}
-	located := c.located(b, typ, request)
-	message := typ.New()
-	for _, path := range pathFields {
-		if f := field.Lookup(typ, path); f != nil && f.Message() == nil && located.At(path).Kind == jsontree.String {
-			field.Set(message, path, jsontree.Text(strings.ToValidUTF8(located.At(path).Text, "?")))
-		}
-	}
-	binding, path, filled := c.router.Locate(b.api, b.rpc, message)
+	binding, path, filled := c.router.Locate(b.api, b.rpc, pathMessage(typ, c.located(b, typ, request)))
 	if !filled {
 		c.problem(b.line, "the %s request does not name its resource", b.rpc)
 		return nil
@@ -76,61 +71,44 @@ func (c *collection) requestOf(b *bare) *Request {
 		c.assume(b.line, "the version is v1beta1, as the body has fields that v1 lacks")
 		r.Path = "/v1beta1" + strings.TrimPrefix(path, "/v1")
 	}
-	query := url.Values{}
-	if r.Body = request; binding.Body != "*" {
+	if r.Body = request; binding.Body == "*" {
+		r.setQuery(url.Values{})
+	} else {
 		r.Body = request.Get(schema.CamelCase(binding.Body))
-		for _, m := range request.Members {
-			inPath := strings.Contains(binding.Path, "{"+schema.SnakeCase(m.Key)+"}") || strings.Contains(binding.Path, "{"+m.Key+"=")
-			if !inPath && m.Value.Text != "" {
-				query.Set(m.Key, m.Value.Text)
-			}
-		}
+		r.setQuery(queryOf(request, binding.Path))
 	}
-	r.setQuery(query)
 	c.route(r, b.api+".googleapis.com")
 	c.supplyName(r, b)
 	return r
+}
+
+// queryOf returns the scalars of a request that its path's template has no place for.
+func queryOf(request jsontree.Value, template string) url.Values {
+	query := url.Values{}
+	for _, m := range request.Members {
+		inPath := strings.Contains(template, "{"+schema.SnakeCase(m.Key)+"}") || strings.Contains(template, "{"+m.Key+"=")
+		if !inPath && m.Value.Text != "" {
+			query.Set(m.Key, m.Value.Text)
+		}
+	}
+	return query
+}
+
+// pathMessage returns a message with only the fields of a request that a path may need.
+func pathMessage(typ *schema.Message, request jsontree.Value) proto.Message {
+	message := typ.New()
+	for _, path := range pathFields {
+		if f := field.Lookup(typ, path); f != nil && f.Message() == nil && request.At(path).Kind == jsontree.String {
+			field.Set(message, path, jsontree.Text(strings.ToValidUTF8(request.At(path).Text, "?")))
+		}
+	}
+	return message
 }
 
 // pathFields are the fields that the APIs' paths are made of.
 var pathFields = []string{
 	"projectId", "region", "zone", "clusterName", "clusterId", "nodePoolId", "jobId", "operationId",
 	"name", "parent", "resource", "policy.name", "template.name", "sessionTemplate.name",
-}
-
-// located returns a request with the fields that its path needs.
-func (c *collection) located(b *bare, typ *schema.Message, request jsontree.Value) jsontree.Value {
-	resource := strings.Replace(b.resource, "/zones/", "/locations/", 1)
-	for _, key := range []string{"name", "parent"} {
-		if name := request.Get(key).Text; strings.HasPrefix(name, "projects/") {
-			return request.With(key, jsontree.Text(strings.Replace(name, "/zones/", "/locations/", 1)))
-		}
-	}
-	if request.Get("projectId").Text != "" && request.Get("zone").Text != "" {
-		return request.Without("name", "parent")
-	}
-	place := locator{c, b, request, resource}
-	if typ.Field("region") != nil {
-		request = request.With("projectId", jsontree.Text(place.project())).With("region", jsontree.Text(place.region()))
-		if typ.Field("clusterName") != nil && request.Get("clusterName").Text == "" {
-			request = request.With("clusterName", jsontree.Text(place.cluster()))
-		}
-		return request.With("jobId", jsontree.Text(cmp.Or(request.Get("jobId").Text, names.Segment(resource, "jobs"))))
-	}
-	if b.isAudit && typ.Field("parent") == nil {
-		return request.With("name", jsontree.Text(resource)).With("resource", jsontree.Text(resource))
-	}
-	if b.api == dataproc {
-		return request.With("parent", jsontree.Text("projects/"+place.project()+"/locations/"+place.region()))
-	}
-	name := "projects/" + place.project() + "/locations/" + place.location()
-	if b.rpc != "CreateCluster" && b.rpc != "ListClusters" {
-		name += "/clusters/" + place.cluster()
-	}
-	if pool := request.Get("nodePoolId").Text; pool != "" {
-		name += "/nodePools/" + pool
-	}
-	return request.With("name", jsontree.Text(name)).With("parent", jsontree.Text(name))
 }
 
 // supplyName names a resource that was pasted without its name, as gcloud exports it.

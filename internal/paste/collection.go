@@ -3,8 +3,6 @@ package paste
 import (
 	"fmt"
 	"hash/maphash"
-	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/emptypb"
 
@@ -20,18 +18,23 @@ type collection struct {
 	hints     hints
 	stamp     string // the latest time in a line's prefix
 
-	entries    []entry
-	neighbours []*Request
-	awaiting   []*awaiting
-	unanswered []*Request // of any API
-	problems   []Note
-	failure    error
+	entries      []entry
+	neighbours   []*Request
+	awaiting     []awaiting
+	lastAwaiting *Request   // the last of those, until it has its body
+	unanswered   []*Request // of any API
+	problems     []Note
+	failure      error
 
-	seen, folded, closingEntries int
-	bodyBytes, answerBytes       int
-	kept                         map[uint64]bool
-	seed                         maphash.Seed
-	others                       []string // the other APIs that the text calls
+	seen, folded           int // requests, whether or not they could be read; those past foldAfter
+	bodyBytes, answerBytes int
+	kept                   map[uint64]bool // hashes of the entries, to tell a repeat
+	seed                   maphash.Seed
+
+	// Why a text holds no request.
+	hasText        bool
+	closingEntries int      // of audit logs
+	others         []string // the other APIs that the text calls
 }
 
 // entry is a request, or a message that becomes one when all hints are in.
@@ -40,54 +43,14 @@ type entry struct {
 	bare    *bare
 }
 
-// awaiting is a request whose body may stand elsewhere in the text.
-type awaiting struct {
-	request *Request
-	lack    string
-	isSure  bool // it is a request, and not prose that names a method and a URL
-}
+// isLoose reports whether the text does not say that the message was sent.
+func (e entry) isLoose() bool { return e.bare != nil && !e.bare.isAudit }
 
 func newCollection(router *rest.Router) *collection {
 	return &collection{
 		Paste:  Paste{Planned: map[string]bool{}},
 		router: router, kept: map[uint64]bool{}, seed: maphash.MakeSeed(), hints: hints{},
 		variables: variables{values: map[string]variable{}, missing: map[string]bool{}, used: map[int]bool{}},
-	}
-}
-
-func appendNote(notes []Note, number int, format string, args ...any) []Note {
-	if note := (Note{number, fmt.Sprintf(format, args...)}); len(notes) < maxNotes && !slices.Contains(notes, note) {
-		return append(notes, note)
-	}
-	return notes
-}
-
-func (c *collection) assume(number int, format string, args ...any) {
-	c.Assumptions = appendNote(c.Assumptions, number, format, args...)
-}
-
-func (c *collection) warn(number int, format string, args ...any) {
-	c.Warnings = appendNote(c.Warnings, number, format, args...)
-}
-
-// problem notes a request that could not be read.
-func (c *collection) problem(number int, format string, args ...any) {
-	c.seen++
-	c.problems = appendNote(c.problems, number, format, args...)
-}
-
-func (c *collection) damaged(doc document) {
-	if doc.damage.cut {
-		c.problem(doc.lastLine, "the body that starts on line %d is truncated: %s. Closing it would replay a different request; paste all of it",
-			doc.line, doc.damage.problem)
-	} else {
-		c.problem(doc.lastLine, "the body that starts on line %d cannot be read: %s", doc.line, doc.damage.problem)
-	}
-}
-
-func (c *collection) noteOther(name string) {
-	if name = strings.TrimSuffix(head(name), ".googleapis.com"); name != "" && len(c.others) < 10 && !slices.Contains(c.others, name) {
-		c.others = append(c.others, strings.Clone(name))
 	}
 }
 
@@ -115,15 +78,14 @@ func (c *collection) add(r *Request, body document) {
 		c.damaged(body)
 	default:
 		c.setBody(r, body)
-		text := r.Body.String()
-		key := maphash.String(c.seed, r.Method+r.Path+r.Values.Encode()+text)
-		if len(c.entries) >= FoldAfter && (r.IsRead() || c.kept[key]) {
+		key := maphash.String(c.seed, r.Method+r.Path+r.Values.Encode()+r.Body.String())
+		if len(c.entries) >= foldAfter && (r.IsRead() || c.kept[key]) {
 			c.folded++
-			r.Line = 0
+			r.folded = true
 			return
 		}
 		c.kept[key] = true
-		c.keep(entry{request: r}, len(text))
+		c.keep(entry{request: r}, body)
 	}
 }
 
@@ -136,21 +98,43 @@ func (c *collection) setBody(r *Request, body document) {
 	}
 }
 
-func (c *collection) keep(e entry, size int) {
-	c.seen++
-	c.entries, c.bodyBytes = append(c.entries, e), c.bodyBytes+size
-	switch {
-	case len(c.entries) > MaxRequests:
-		c.failure = fmt.Errorf("the text holds more than the limit of %d different requests; replay a part of it", MaxRequests)
-	case c.bodyBytes > MaxBodies:
-		c.failure = fmt.Errorf("the requests' bodies pass the limit of %d MiB; replay a part of the text", MaxBodies>>20)
+func (c *collection) keep(e entry, body document) {
+	if c.admit(body) {
+		c.entries = append(c.entries, e)
 	}
 }
 
-func (c *collection) addNeighbour(r *Request) {
-	if c.seen++; len(c.neighbours) < FoldAfter {
+// addNeighbour takes a request to Compute, IAM or Storage, which is replayed if the text has no other.
+func (c *collection) addNeighbour(r *Request, body document) {
+	if r.Body = body.value; c.admit(body) {
 		c.neighbours = append(c.neighbours, r)
 	}
+}
+
+// admit counts one more request, and reports whether it is within the limits.
+func (c *collection) admit(body document) bool {
+	if len(c.entries)+len(c.neighbours) == maxRequests {
+		c.failure = fmt.Errorf("the text holds more than the limit of %d different requests; replay a part of it", maxRequests)
+		return false
+	}
+	c.seen++
+	return c.admitBody(body)
+}
+
+func (c *collection) admitBody(body document) bool {
+	if !body.value.Exists() {
+		return true
+	}
+	size := len(body.value.String())
+	if size > maxBody {
+		body.damage = &damage{problem: tooLarge}
+		c.damaged(body)
+		return false
+	}
+	if c.bodyBytes += size; c.bodyBytes > maxBodies {
+		c.failure = fmt.Errorf("the requests' bodies pass the limit of %d MiB; replay a part of the text", maxBodies>>20)
+	}
+	return c.failure == nil
 }
 
 // echoes reports whether a request line only repeats the request before it, as curl -v does.
@@ -160,26 +144,4 @@ func (c *collection) echoes(r *Request) bool {
 	}
 	last := c.unanswered[len(c.unanswered)-1]
 	return last.Method == r.Method && last.Path == r.Path && last.Body.Exists()
-}
-
-func (c *collection) awaitBody(r *Request, lack string, isSure bool) {
-	if isOurs(r) && len(c.awaiting) < maxNotes {
-		c.expectAnswer(r)
-		c.awaiting = append(c.awaiting, &awaiting{r, lack, isSure})
-		c.keep(entry{request: r}, 0)
-	}
-}
-
-// awaitedBody gives a value to the last request that lacks its body, if it fits.
-func (c *collection) awaitedBody(doc document) bool {
-	if len(c.awaiting) == 0 || isDescribed(doc.value) {
-		return false
-	}
-	r := c.awaiting[len(c.awaiting)-1].request
-	if r.Body.Exists() || doc.damage != nil || score(r.Route.BodyType(), doc.value) <= 0 {
-		return false
-	}
-	c.setBody(r, doc)
-	c.assume(doc.line, "this is the body of the request on line %d", r.Line)
-	return true
 }

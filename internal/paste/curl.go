@@ -12,9 +12,9 @@ import (
 
 // curlCall is what a curl command asks for.
 type curlCall struct {
-	method, address, host string
-	data                  []string
-	dataIsQuery           bool
+	method, override, address, host string
+	data                            []string
+	dataIsQuery                     bool
 }
 
 // The options that take a value. Any other is a switch.
@@ -43,19 +43,24 @@ func parseCurl(args []string) (call curlCall) {
 		case "G", "get":
 			call.dataIsQuery = true
 		case "H", "header":
-			switch name, text, _ := strings.Cut(value, ":"); strings.ToLower(name) {
-			case "host":
+			switch name, text, _ := strings.Cut(value, ":"); http.CanonicalHeaderKey(name) {
+			case "Host":
 				call.host = strings.TrimSpace(text)
-			case "x-http-method-override":
-				call.method = strings.TrimSpace(text)
+			case methodOverride:
+				call.override = strings.TrimSpace(text)
 			}
 		case "", "url":
-			if call.address == "" && strings.Contains(value, "/") {
+			// An option that is not listed leaves its value here too, as in --cert certs/me.pem.
+			if call.address == "" && strings.Contains(value, "/") || !isAddress(call.address) && isAddress(value) {
 				call.address = strings.TrimSpace(value)
 			}
 		}
 	}
 	return call
+}
+
+func isAddress(arg string) bool {
+	return strings.Contains(arg, "://") || strings.Contains(arg, "/projects/")
 }
 
 // curlOption reads --name, --name=value, -sS and -sXPUT. What is no option comes back as a value.
@@ -92,10 +97,16 @@ func (s *scanner) curl(args []string, input string, number int) {
 	if data != "" {
 		implied = http.MethodPost
 	}
-	r := s.newRequest(cmp.Or(call.method, implied), call.host, call.address, number)
+	r := s.newRequest(cmp.Or(call.override, call.method, implied), call.host, call.address, number)
+	if data == "@-" || data == "@/dev/stdin" {
+		if data = input; data == "" {
+			s.awaitBody(r, "the body comes from standard input, which the text does not show", true)
+			return
+		}
+	}
 	if file, isFile := strings.CutPrefix(data, "@"); isFile {
 		written, _ := s.variables.lookUp(data)
-		if data = cmp.Or(written.Text, input); data == "" {
+		if data = written.Text; data == "" {
 			s.awaitBody(r, "the body is in the file "+file+", which is not opened; paste its content too", true)
 			return
 		}

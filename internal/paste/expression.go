@@ -3,8 +3,10 @@ package paste
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 // expression reads a scalar, a name or a call. Source code is never run: sums
@@ -42,6 +44,7 @@ func (p *literal) expression() jsontree.Value {
 	return value
 }
 
+// maxJoined keeps the joining of strings, which copies them, from taking long.
 const maxJoined = 64 << 10
 
 // stringContinues reports whether the next line goes on with a string, as Python and proto text allow.
@@ -54,10 +57,13 @@ func (p *literal) stringContinues() bool {
 	return p.depth > 1 && text != "" && (text[0] == '"' || text[0] == '\'') && !quotedKey().MatchString(text)
 }
 
+// multiply reads the next factor, and reports whether the product is a whole number that fits.
 func (p *literal) multiply(value *jsontree.Value) bool {
 	factor := p.term()
-	*value = jsontree.Int(value.Int64() * factor.Int64())
-	return factor.Kind == jsontree.Number && value.Int64() != 0
+	a, badFirst := strconv.ParseInt(value.Text, 10, 64)
+	b, badSecond := strconv.ParseInt(factor.Text, 10, 64)
+	*value = jsontree.Int(a * b)
+	return factor.Kind == jsontree.Number && badFirst == nil && badSecond == nil && (a == 0 || a*b/a == b)
 }
 
 // opaque passes over the rest of an expression, and returns the expression as a variable.
@@ -92,7 +98,7 @@ func (p *literal) term() jsontree.Value {
 		p.unexpected("a value")
 		return jsontree.Value{}
 	case "true", "True", "false", "False":
-		return jsontree.Flag(word[0]|0x20 == 't')
+		return jsontree.Flag(strings.EqualFold(word, "true"))
 	case "null", "None", "undefined":
 		return jsontree.Value{Kind: jsontree.Null}
 	}
@@ -111,11 +117,11 @@ func (p *literal) term() jsontree.Value {
 	return p.opaque(start)
 }
 
-var keyword = pattern(`^(\w+)\s*=\s*`)
+var keyword = lazy.Regexp(`^(\w+)\s*=\s*`)
 
 // call reads a constructor's keyword arguments as an object. Any other call has no value.
 func (p *literal) call(function string) jsontree.Value {
-	p.depth++
+	p.descend()
 	object, unnamed := jsontree.Record(), 0
 	for p.damage == nil && !p.take(")") {
 		if m := keyword().FindStringSubmatch(head(p.rest)); m != nil {
@@ -132,12 +138,31 @@ func (p *literal) call(function string) jsontree.Value {
 	}
 	p.depth--
 	switch name := function[strings.LastIndexByte(function, '.')+1:]; {
+	case unnamed > 0:
+		return jsontree.Value{}
 	case name == "timedelta":
-		seconds := object.Get("seconds").Int64() + 60*(object.Get("minutes").Int64()+60*(object.Get("hours").Int64()+24*object.Get("days").Int64()))
-		return jsontree.Text(strconv.FormatInt(seconds, 10) + "s")
-	case unnamed > 0 || name != "dict" && name == strings.ToLower(name):
+		return timedelta(object)
+	case name != "dict" && name == strings.ToLower(name):
 		return jsontree.Value{}
 	default:
 		return object
 	}
+}
+
+// timedelta returns the duration of Python's keyword arguments; nothing if one is not known.
+func timedelta(arguments jsontree.Value) jsontree.Value {
+	const day = 24 * time.Hour
+	units := map[string]time.Duration{
+		"weeks": 7 * day, "days": day, "hours": time.Hour, "minutes": time.Minute, "seconds": time.Second,
+		"milliseconds": time.Millisecond, "microseconds": time.Microsecond,
+	}
+	var seconds float64
+	for _, m := range arguments.Members {
+		count, err := strconv.ParseFloat(m.Value.Text, 64)
+		if err != nil || m.Value.Kind != jsontree.Number || units[m.Key] == 0 {
+			return jsontree.Value{}
+		}
+		seconds += count * units[m.Key].Seconds()
+	}
+	return jsontree.Text(strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(seconds, 'f', 6, 64), "0"), ".") + "s")
 }

@@ -22,6 +22,8 @@ func (c *collection) finish() (*Paste, error) {
 	c.settleBare()
 	if len(c.Requests) == 0 {
 		c.Requests = c.neighbours
+	} else if len(c.neighbours) > 0 {
+		c.warn(c.neighbours[0].Line, "requests to other APIs, such as this one to %s, are not replayed", c.neighbours[0].API)
 	}
 	if len(c.problems) > 0 && !slices.ContainsFunc(c.Requests, func(r *Request) bool { return !r.IsRead() }) {
 		return nil, errors.New(c.problems[0].String())
@@ -30,10 +32,11 @@ func (c *collection) finish() (*Paste, error) {
 		return nil, c.nothingFound()
 	}
 	for _, problem := range c.problems {
-		c.warn(problem.Line, "not replayed: %s", problem.Text)
+		c.Warnings = append(c.Warnings, Note{problem.Line, "not replayed: " + problem.Text})
 	}
 	if c.folded > 0 {
-		c.warn(0, "after the first %d requests, %d reads and repeated writes were not replayed", FoldAfter, c.folded)
+		text := fmt.Sprintf("after the first %d requests, %d reads and repeated writes were not replayed", foldAfter, c.folded)
+		c.Warnings = append(c.Warnings, Note{Text: text})
 	}
 	if i := slices.IndexFunc(c.Requests, func(r *Request) bool { return !r.Time.IsZero() }); i >= 0 {
 		c.Date = c.Requests[i].Time
@@ -46,6 +49,8 @@ func (c *collection) finish() (*Paste, error) {
 func (c *collection) nothingFound() error {
 	cause := "found no Dataproc or GKE request"
 	switch {
+	case !c.hasText:
+		cause += ": the text is empty"
 	case c.closingEntries > 0:
 		cause += ": these audit entries hold none; the first entry of an operation does"
 	case len(c.others) > 0:
@@ -56,52 +61,28 @@ func (c *collection) nothingFound() error {
 	return fmt.Errorf("%s.\n%s", cause, howToCapture)
 }
 
-// settleAwaiting gives each request that still lacks its body the last bare one that fits, or gives it up.
-func (c *collection) settleAwaiting() {
-	for _, a := range c.awaiting {
-		r := a.request
-		for i := len(c.entries) - 1; i >= 0 && !r.Body.Exists(); i-- {
-			if b := c.entries[i].bare; b != nil && !b.isAudit && !isDescribed(b.value) && score(r.Route.BodyType(), b.value) > 0 {
-				c.setBody(r, b.document)
-				c.assume(b.line, "this is the body of the request on line %d", r.Line)
-				c.entries = slices.Delete(c.entries, i, i+1)
-			}
-		}
-		if r.Body.Exists() {
-			continue
-		}
-		if c.entries = slices.DeleteFunc(c.entries, func(e entry) bool { return e.request == r }); a.isSure {
-			c.problem(r.Line, "%s", a.lack)
-		}
-	}
-}
-
 // settleBare makes requests of the bare messages, except those that only repeat or describe another.
 func (c *collection) settleBare() {
-	c.entries = slices.DeleteFunc(c.entries, func(e entry) bool {
-		return e.bare != nil && !e.bare.isAudit && c.variables.used[e.bare.line] && slices.ContainsFunc(c.entries, func(other entry) bool {
-			return other.bare != nil && other.bare.line > e.bare.line && len(other.bare.at) < len(e.bare.at) && other.bare.api == e.bare.api
-		})
-	})
-	var sent []string // the bodies of the requests that are whole
+	c.entries = slices.DeleteFunc(slices.Clone(c.entries), c.isPartOfALaterMessage)
+	sent := map[string]bool{} // the bodies of the requests that are whole
 	for _, e := range c.entries {
 		if e.request != nil && !e.request.IsRead() {
-			sent = append(sent, e.request.Body.String())
+			sent[e.request.Body.String()] = true
 		}
 	}
-	hasCalls := slices.ContainsFunc(c.entries, func(e entry) bool { return e.bare == nil || e.bare.isAudit || !isDescribed(e.bare.value) })
+	hasCalls := slices.ContainsFunc(c.entries, func(e entry) bool { return !e.isLoose() || !isDescribed(e.bare.value) })
 	var audited []int
 	for _, e := range c.entries {
-		r, assumptions := e.request, len(c.Assumptions)
+		r, assumedBefore := e.request, c.Assumptions
 		if r == nil {
 			r = c.requestOf(e.bare)
 		}
 		switch {
 		case r == nil:
 		case r.IsDescribed && hasCalls:
-			c.Described, c.Assumptions = append(c.Described, r), c.Assumptions[:assumptions]
-		case e.bare != nil && !e.bare.isAudit && (slices.Contains(sent, r.Body.String()) || len(sent) > 0 && e.bare.at == "cluster.config"):
-			c.Assumptions = c.Assumptions[:assumptions]
+			c.Described, c.Assumptions = append(c.Described, r), assumedBefore
+		case e.isLoose() && (sent[r.Body.String()] || len(sent) > 0 && e.bare.at == "cluster.config"):
+			c.Assumptions = assumedBefore
 			c.assume(r.Line, "this body is an excerpt of a request in the text, not one of its own")
 		default:
 			if e.bare != nil && e.bare.isAudit {
@@ -111,6 +92,13 @@ func (c *collection) settleBare() {
 		}
 	}
 	c.sortByTime(audited)
+}
+
+// isPartOfALaterMessage spots the cluster in cluster = {…} before request = {"cluster": cluster}.
+func (c *collection) isPartOfALaterMessage(e entry) bool {
+	return e.isLoose() && c.variables.used[e.bare.line] && slices.ContainsFunc(c.entries, func(other entry) bool {
+		return other.bare != nil && other.bare.line > e.bare.line && len(other.bare.at) < len(e.bare.at) && other.bare.api == e.bare.api
+	})
 }
 
 // sortByTime orders the requests at some places among themselves. Audit logs print the newest first.

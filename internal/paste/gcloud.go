@@ -1,13 +1,11 @@
 package paste
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
 )
-
-// maxHeaders is how many lines may stand between the start of a dump and its body.
-const maxHeaders = 80
 
 // gcloudRequest finds a request of gcloud --log-http. It starts at "uri:", as the banner is often left out.
 func (s *scanner) gcloudRequest(first line) int {
@@ -25,9 +23,7 @@ func (s *scanner) gcloudRequest(first line) int {
 		return 0
 	}
 	headers, body := s.gcloudDump(lines, "==")
-	if override := headers.Get("X-HTTP-Method-Override"); override != "" {
-		method = override
-	}
+	method = cmp.Or(headers.Get(methodOverride), method)
 	if r := s.newRequest(method, "", strings.TrimSpace(address), first.number); !body.exists() && needsBody(r) {
 		s.awaitBody(r, "the request has no body", true)
 	} else {

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/restjson"
 	"github.com/emulator/emulator/internal/schema"
 )
@@ -21,9 +22,9 @@ type goMap struct {
 }
 
 var (
-	goKey = pattern(`^[\w./-]+:`)
+	goKey = lazy.Regexp(`^[\w./-]+:`)
 	// Dataproc's cluster properties are named file:key.
-	prefixedKey = pattern(`^[a-z][a-z0-9-]*:[A-Za-z_][\w.-]*:`)
+	prefixedKey = lazy.Regexp(`^[a-z][a-z0-9-]*:[A-Za-z_][\w.-]*:`)
 )
 
 func (p *goMap) fail(cut bool, problem string) {
@@ -36,7 +37,7 @@ func (p *goMap) fail(cut bool, problem string) {
 func (p *goMap) open(opener string) (opened bool) {
 	if p.rest, opened = strings.CutPrefix(p.rest, opener); opened {
 		if p.depth++; p.depth > jsontree.MaxDepth {
-			p.fail(false, fmt.Sprintf("it is nested deeper than the limit of %d", jsontree.MaxDepth))
+			p.fail(false, tooDeep)
 		}
 	}
 	return opened
@@ -53,10 +54,6 @@ func (p *goMap) closed() (closed bool) {
 		p.depth--
 	}
 	return closed
-}
-
-func (p *goMap) message(typ *schema.Message) jsontree.Value {
-	return p.object(typ, nil)
 }
 
 // object reads a message of a type, or the entries of a map field. Both may be unknown.
@@ -76,24 +73,27 @@ func (p *goMap) object(typ *schema.Message, entries *schema.Field) jsontree.Valu
 		if entries != nil {
 			f = entries
 		}
-		value := p.value(f, entries != nil, func(rest string) bool {
-			next := keyAt(rest, entries)
-			switch {
-			case next == "" || strings.HasPrefix(rest[len(next):], "://"):
-				return false
-			case typ == nil:
-				return next > key || entries != nil && entries.Name != "metadata" && entries.Name != "properties"
-			default:
-				isText := f != nil && f.Kind == protoreflect.StringKind
-				return typ.Field(next) != nil && (next > key || key != "description") || !isText || strings.HasPrefix(rest[len(next):], ":map[")
-			}
-		})
+		value := p.value(f, entries != nil, func(rest string) bool { return startsMember(rest, key, typ, entries) })
 		if value.Kind == jsontree.String && strings.Contains(value.Text, " ") && len(p.spaced) < maxNotes {
 			p.spaced = append(p.spaced, key)
 		}
 		object.Members = append(object.Members, jsontree.Member{Key: key, Value: value})
 	}
 	return object
+}
+
+// startsMember reports whether the text after a space is the next member, and not more of a key's value.
+func startsMember(text, key string, typ *schema.Message, entries *schema.Field) bool {
+	next := keyAt(text, entries)
+	switch after := text[len(next):]; {
+	case next == "" || strings.HasPrefix(after, "://"):
+		return false
+	case typ == nil: // only metadata and properties hold free text
+		return next > key || entries != nil && entries.Name != "metadata" && entries.Name != "properties"
+	default:
+		isText := typ.Field(key) != nil && typ.Field(key).Kind == protoreflect.StringKind
+		return !isText || strings.HasPrefix(after, ":map[") || typ.Field(next) != nil && (next > key || key != "description")
+	}
 }
 
 func keyAt(text string, entries *schema.Field) string {

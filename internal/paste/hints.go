@@ -6,18 +6,20 @@ import (
 
 	"github.com/emulator/emulator/internal/geography"
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 // hints are the first project, location and cluster that the text around a bare body names.
 type hints map[string]Note
 
 var (
-	scalarAssignment = pattern(`^\s*(?:const |let |var )?([A-Za-z_]\w*)(?:: *\w+)?\s*=\s*(["'“‘\d]|f["']|True|False)`)
-	setting          = pattern(`(?i)(?:--|\b)(project|region|zone|location|cluster)(?:[-_]?(?:id|name))?(?:\s*=\s*["'“‘]?| +)([a-z][a-z0-9-]+)(["'”’\s]|$)`)
-	placeInName      = pattern(`projects/([^/\s"']+)/(?:regions|locations|zones)/([a-z0-9-]+)(?:/clusters/([a-z][a-z0-9-]*))?`)
-	gcloudCluster    = pattern(`gcloud .*clusters (?:describe|export|create|import|update) ([a-z][a-z0-9-]*)`)
-	planChange       = pattern(`^\s*(?:- +"?([\w./-]+)"? +[={]|~ +"?([\w./-]+)"? += )`)
-	dateAndTime      = pattern(`^(\d{4})[-/](\d\d)[-/](\d\d)(?:T|,? )(\d\d:\d\d:\d\d)([.,]\d+)?(Z|[-+]\d\d:?\d\d)?`)
+	scalarAssignment = lazy.Regexp(`^\s*(?:const |let |var )?([A-Za-z_]\w*)(?:: *\w+)?\s*=\s*(["'“‘\d]|f["']|True|False)`)
+	setting          = lazy.Regexp(`(?i)(?:--|\b)(project|region|zone|location|cluster)(?:[-_]?(?:id|name))?` +
+		`(?:\s*=\s*["'“‘]?| +)([a-z][a-z0-9-]+)(["'”’\s]|$)`)
+	placeInName   = lazy.Regexp(`projects/([^/\s"']+)/(?:regions|locations|zones)/([a-z0-9-]+)(?:/clusters/([a-z][a-z0-9-]*))?`)
+	gcloudCluster = lazy.Regexp(`gcloud .*clusters (?:describe|export|create|import|update) ([a-z][a-z0-9-]*)`)
+	planChange    = lazy.Regexp(`^\s*(?:- +"?([\w./-]+)"? +[={]|~ +"?([\w./-]+)"? += )`)
+	dateAndTime   = lazy.Regexp(`^(\d{4})[-/](\d\d)[-/](\d\d)(?:T|,? )(\d\d:\d\d:\d\d)([.,]\d+)?(Z|[-+]\d\d:?\d\d)?`)
 )
 
 // observe notes what a line says about its surroundings: the time, variables and hints.
@@ -35,31 +37,42 @@ func (s *scanner) observe(l line) {
 		s.Planned[strings.Clone(m[1]+m[2])] = true
 	}
 	if strings.Contains(text, "=") {
-		if at := scalarAssignment().FindStringSubmatchIndex(text); at != nil {
-			p := literal{rest: l.text[at[4]:], variables: &s.variables}
-			if value := p.value(); p.damage == nil && value.Kind < jsontree.Array && p.skip() != ',' && !s.variables.missing[value.Text] {
-				s.variables.set(text[at[2]:at[3]], value, l.number)
-			}
-		}
+		s.observeAssignment(l)
 	}
+	s.hints.observe(text, l.number)
+}
+
+// observeAssignment notes name = "value". With a comma after it, that is a keyword argument instead.
+func (s *scanner) observeAssignment(l line) {
+	at := scalarAssignment().FindStringSubmatchIndex(head(l.text))
+	if at == nil {
+		return
+	}
+	p := literal{rest: l.text[at[4]:], variables: &s.variables}
+	if value := p.value(); p.damage == nil && value.Kind < jsontree.Array && p.skip() != ',' && !s.variables.missing[value.Text] {
+		s.variables.set(l.text[at[2]:at[3]], value, l.number)
+	}
+}
+
+func (h hints) observe(text string, number int) {
 	if strings.Contains(text, "=") || strings.Contains(text, " --") {
 		for _, m := range setting().FindAllStringSubmatch(text, -1) {
 			isQuoted := strings.ContainsAny(m[3], `"'”’`)
 			if isQuoted || strings.HasPrefix(m[0], "--") {
-				s.hints.note(strings.ToLower(m[1]), m[2], l.number)
+				h.note(strings.ToLower(m[1]), m[2], number)
 			}
 		}
 	}
 	if strings.Contains(text, "gcloud ") {
 		if m := gcloudCluster().FindStringSubmatch(text); m != nil {
-			s.hints.note("cluster", m[1], l.number)
+			h.note("cluster", m[1], number)
 		}
 	}
-	if _, known := s.hints["location"]; !known && strings.Contains(text, "projects/") {
+	if _, known := h["location"]; !known && strings.Contains(text, "projects/") {
 		if m := placeInName().FindStringSubmatch(text); m != nil {
-			s.hints.note("project", m[1], l.number)
-			s.hints.note("location", m[2], l.number)
-			s.hints.note("cluster", m[3], l.number)
+			h.note("project", m[1], number)
+			h.note("location", m[2], number)
+			h.note("cluster", m[3], number)
 		}
 	}
 }

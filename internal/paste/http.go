@@ -1,21 +1,26 @@
 package paste
 
 import (
+	"cmp"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
+
+const methodOverride = "X-Http-Method-Override"
 
 // urlTail is the rest of a URL, whose placeholders may hold spaces.
 const urlTail = "(?:<[\\w .-]+>|\\{\\{[^{}]*\\}\\}|\\$\\([^()]*\\)|[^\\s\"'`“”])+"
 
 var (
-	requestLine = pattern(`(?:^|[^\w-])(GET|POST|PUT|PATCH|DELETE):?(?: +(?:request +)?to)?[ \t]+["'` + "`" + `]?` +
+	requestLine = lazy.Regexp(`(?:^|[^\w-])(GET|POST|PUT|PATCH|DELETE):?(?: +(?:request +)?to)?[ \t]+["'` + "`" + `]?` +
 		`((?:https?://|/|[\w-]+\.googleapis\.com/|v1\w*/)` + urlTail + `)( HTTP/[\d.]+)?`)
-	statusLine = pattern(`^\s*(?:<-* *)?HTTP/[\d.]+ (\d{3})\b`)
-	headerLine = pattern(`^\s*([A-Za-z][\w-]*):(?:\s+(.*))?$`)
+	statusLine = lazy.Regexp(`^\s*(?:<-* *)?HTTP/[\d.]+ (\d{3})\b`)
+	headerLine = lazy.Regexp(`^\s*([A-Za-z][\w-]*):(?:\s+(.*))?$`)
 )
 
 func mentionsMethod(text string) bool {
@@ -33,21 +38,20 @@ func (s *scanner) httpRequest(first line) int {
 	if at == nil {
 		return 0
 	}
-	method, address, following := first.text[at[2]:at[3]], first.text[at[4]:at[5]], strings.TrimLeft(first.text[at[1]:], "\"'`: \t")
+	method, address, hasProtocol := first.text[at[2]:at[3]], first.text[at[4]:at[5]], at[6] >= 0
+	following := strings.TrimLeft(first.text[at[1]:], "\"'`: \t")
 	lines := s.cursorAt(0)
 	headers := readHeaders(lines)
-	if at[6] < 0 {
+	if !hasProtocol {
 		address = strings.TrimRight(address, ".,;:")
 	}
-	r := s.newRequest(method, headers.Get("Host"), address, first.number)
-	if override := headers.Get("X-HTTP-Method-Override"); override != "" {
-		r = s.newRequest(override, headers.Get("Host"), address, first.number)
-	}
+	r := s.newRequest(cmp.Or(headers.Get(methodOverride), method), headers.Get("Host"), address, first.number)
 	body := s.readBody(lines, following, headers)
-	standsAlone := at[6] >= 0 && following == "" || strings.Trim(first.text[:at[2]]+following, " \t`*-$") == ""
+	standsAlone := hasProtocol && following == "" || strings.Trim(first.text[:at[2]]+following, " \t`*-$") == ""
 	switch {
 	case body.exists():
-		if length, _ := strconv.Atoi(headers.Get("Content-Length")); isOurs(r) && body.damage == nil && len(body.value.String()) < length/2 {
+		length, _ := strconv.Atoi(headers.Get("Content-Length"))
+		if isOurs(r) && body.damage == nil && len(body.value.String()) < length/2 {
 			s.warn(first.number, "the body is far shorter than its Content-Length of %d; it is replayed as it stands", length)
 		}
 		s.add(r, body)
@@ -62,27 +66,37 @@ func (s *scanner) httpRequest(first line) int {
 	return lines.index + 1
 }
 
+// maxHeaders is how many lines may stand between the start of a dump and its body.
+const maxHeaders = 80
+
+// readHeaders passes over single blank lines, as the CR after each header may have become a line of its own.
 func readHeaders(lines *cursor) http.Header {
 	headers := http.Header{}
-	for ahead, blanks := *lines, 0; blanks < 2; {
+	for range maxHeaders {
+		ahead := *lines
 		next, more := ahead.next()
-		if blanks++; more && next.isBlank() {
-			continue // a CR after each header may have become a line of its own
+		afterBlank := more && next.isBlank()
+		if afterBlank {
+			next, _ = ahead.next()
 		}
 		name, value, _ := strings.Cut(strings.TrimSpace(next.text), ":")
-		if !more || !isHeaderName(name) || !headerLine().MatchString(head(next.text)) || blanks > 1 && !strings.Contains(name, "-") && name != "Host" {
+		if !isHeaderName(name) || !headerLine().MatchString(head(next.text)) || afterBlank && !strings.Contains(name, "-") && name != "Host" {
 			break
 		}
 		headers.Set(name, strings.TrimSpace(value))
-		*lines, blanks = ahead, 0
+		*lines = ahead
 	}
 	return headers
 }
 
 // isHeaderName tells a header from the first key of YAML.
 func isHeaderName(name string) bool {
-	return name != "" && (name[0] <= 'Z' || strings.Contains(name, "-") || strings.Contains(" host authorization accept date server vary ", " "+name+" "))
+	inLowerCase := []string{"host", "authorization", "accept", "date", "server", "vary"}
+	return name != "" && (name[0] <= 'Z' || strings.Contains(name, "-") || slices.Contains(inLowerCase, name))
 }
+
+// maxGap is how many blank lines and chunk sizes may stand before a body.
+const maxGap = 4
 
 // readBody reads the body that starts in the rest of a line or after blank lines, and moves the cursor past it.
 func (s *scanner) readBody(lines *cursor, text string, headers http.Header) document {
@@ -90,8 +104,8 @@ func (s *scanner) readBody(lines *cursor, text string, headers http.Header) docu
 	chunked := strings.Contains(headers.Get("Transfer-Encoding"), "chunked")
 	for tries := 0; !startsBody(text); tries++ {
 		text = strings.TrimSpace(text)
-		isSize := text != "" && len(text) <= 8 && chunkSize().MatchString(text)
-		if chunked = chunked || isSize; tries > 4 || text != "" && !isSize {
+		isSize := chunkSize().MatchString(text)
+		if chunked = chunked || isSize; tries > maxGap || text != "" && !isSize {
 			return document{}
 		}
 		next, more := ahead.next()
@@ -122,7 +136,8 @@ func (s *scanner) readBody(lines *cursor, text string, headers http.Header) docu
 
 func startsBody(text string) bool {
 	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "b'{") || strings.HasPrefix(text, masked) && !strings.HasPrefix(text, masked+"*")
+	isMask := strings.HasPrefix(text, masked) && !strings.HasPrefix(text, masked+"*")
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "b'{") || isMask
 }
 
 func (s *scanner) httpResponse(first line) int {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,57 +35,94 @@ type window struct {
 	input  *bufio.Scanner
 	number int // of the last line read
 	step   int // 0 inside a string, whose lines all have the string's number
-	lines  []line
 	err    error
+
+	lines   []line
+	dropped int   // how many lines came before those
+	solid   []int // the places, dropped lines counted, of the lines that are no chatter
 }
 
-func newWindow(r io.Reader, fixedNumber int) *window {
-	w := &window{number: fixedNumber}
-	if fixedNumber == 0 {
-		r, w.step = textfile.Decode(r), 1
-	}
-	w.input = bufio.NewScanner(r)
-	w.input.Buffer(nil, MaxLine)
-	w.input.Split(lineSplitter())
-	return w
+func newWindow(r io.Reader) *window { return &window{input: lineScanner(textfile.Decode(r)), step: 1} }
+
+// stringWindow reads a string that stands on one line of the paste.
+func stringWindow(text string, number int) *window {
+	return &window{input: lineScanner(strings.NewReader(text)), number: number}
+}
+
+func lineScanner(r io.Reader) *bufio.Scanner {
+	input := bufio.NewScanner(r)
+	input.Buffer(nil, maxLine+len(longestLineEnd))
+	input.Split(lineSplitter())
+	return input
 }
 
 // at returns the line i places ahead.
 func (w *window) at(i int) (line, bool) {
 	for i >= len(w.lines) {
-		if w.err != nil || !w.input.Scan() {
-			w.noteError()
+		if !w.read() {
 			return line{}, false
 		}
-		w.number += w.step
-		if bytes.Count(w.input.Bytes(), []byte{0}) > 8 && w.number == 1 {
-			w.err = errors.New("the input is not text; if it is compressed, unpack it first")
-			return line{}, false
-		}
-		w.lines = appendUnwrapped(w.lines, line{number: w.number, text: plainText(w.input.Text())}, 0)
 	}
 	return w.lines[i], true
 }
 
-func (w *window) noteError() {
-	switch err := w.input.Err(); {
-	case w.err != nil:
-	case errors.Is(err, bufio.ErrTooLong):
-		w.err = fmt.Errorf("line %d is longer than the limit of %d MiB", w.number+1, MaxLine>>20)
-	default:
-		w.err = err
+// pastChatter returns the first place from i on that holds no chatter, or that is too far ahead to matter.
+// A trace log is nearly all chatter, so walking there from each line would take quadratic time.
+func (w *window) pastChatter(i int) int {
+	for {
+		if j, _ := slices.BinarySearch(w.solid, w.dropped+i); j < len(w.solid) {
+			return w.solid[j] - w.dropped
+		}
+		if len(w.lines)-i >= maxInterruption || !w.read() {
+			return max(i, len(w.lines))
+		}
 	}
+}
+
+// strayNULs is how many NULs a first line may have and still be text.
+const strayNULs = 8
+
+// read adds the next line of the input, which may unwrap into several.
+func (w *window) read() bool {
+	if w.err != nil {
+		return false
+	}
+	more := w.input.Scan()
+	switch err := w.input.Err(); {
+	case errors.Is(err, bufio.ErrTooLong), more && len(w.input.Bytes()) > maxLine:
+		w.err = fmt.Errorf("line %d is longer than the limit of %d MiB", w.number+1, maxLine>>20)
+	case !more:
+		w.err = err
+	case w.number == 0 && bytes.Count(w.input.Bytes(), []byte{0}) > strayNULs:
+		w.err = errors.New("the input is not text; if it is compressed, unpack it first")
+	default:
+		w.number += w.step
+		first := len(w.lines)
+		w.lines = appendUnwrapped(w.lines, line{number: w.number, text: plainText(w.input.Text())}, 0)
+		for i := first; i < len(w.lines); i++ {
+			if !w.lines[i].chatter || w.lines[i].fence {
+				w.solid = append(w.solid, w.dropped+i)
+			}
+		}
+		return true
+	}
+	return false
 }
 
 func (w *window) drop(n int) {
 	n = min(n, len(w.lines))
+	w.dropped += n
 	clear(w.lines[:n])
-	if n == len(w.lines) {
-		w.lines = w.lines[:0]
-	} else {
-		w.lines = w.lines[n:]
+	if n == len(w.lines) { // the usual case, which reuses the memory
+		w.lines, w.solid = w.lines[:0], w.solid[:0]
+		return
 	}
+	passed, _ := slices.BinarySearch(w.solid, w.dropped)
+	w.lines, w.solid = w.lines[n:], w.solid[passed:]
 }
+
+// Each conversion of a file that has CRLF already adds a CR.
+const longestLineEnd = "\r\r\r\n"
 
 // lineSplitter ends a line at LF, with any CRs before it, or at a CR alone. It
 // remembers how far it has looked, since a pipe hands a long line over in pieces.
@@ -96,7 +134,7 @@ func lineSplitter() bufio.SplitFunc {
 			end++
 		}
 		next := end
-		for next < len(data) && next < end+3 && data[next] == '\r' {
+		for next < len(data) && next-end < len(longestLineEnd)-1 && data[next] == '\r' {
 			next++
 		}
 		if next == len(data) && (!atEOF || len(data) == 0) {

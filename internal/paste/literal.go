@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 // masked is what CI systems print for a secret. When the secret is a JSON key, that hides every brace too.
@@ -23,23 +24,22 @@ type literal struct {
 	unmasked bool // braces were recovered from masks
 }
 
-// damage says where reading stopped. What was read before is kept, so that it can be recognised.
-type damage struct {
-	problem string
-	cut     bool // text is missing, rather than wrong
-	open    int  // how many of the last values are unfinished
-}
-
 func (p *literal) fail(cut bool, format string, args ...any) {
 	if p.damage == nil {
 		p.damage = &damage{fmt.Sprintf(format, args...), cut, p.depth}
 	}
 }
 
+func (p *literal) descend() {
+	if p.depth++; p.depth > jsontree.MaxDepth {
+		p.fail(false, "%s", tooDeep)
+	}
+}
+
 func (p *literal) unexpected(wanted string) {
 	switch rest := strings.TrimSpace(p.rest); {
-	case p.lines != nil && p.lines.size > MaxBody:
-		p.fail(false, "it is larger than the limit of %d MiB", MaxBody>>20)
+	case p.lines != nil && p.lines.isFull():
+		p.fail(false, "%s", tooLarge)
 	case rest == "" || strings.HasPrefix(rest, "---") || strings.HasPrefix(rest, "=="):
 		p.fail(true, "it ends before its brackets close")
 	case elision().MatchString(head(rest)):
@@ -89,8 +89,6 @@ func (p *literal) take(token string) (taken bool) {
 func (p *literal) value() jsontree.Value {
 	c := p.skip()
 	switch {
-	case p.depth >= jsontree.MaxDepth:
-		p.fail(false, "it is nested deeper than the limit of %d", jsontree.MaxDepth)
 	case c == 0 || strings.HasPrefix(p.rest, "...") || strings.HasPrefix(p.rest, "…"):
 		p.unexpected("a value")
 	case strings.HasPrefix(p.rest, masked):
@@ -115,7 +113,8 @@ func (p *literal) value() jsontree.Value {
 	return jsontree.Value{}
 }
 
-var unquotedPlaceholder = pattern(`^(?:<[\w .-]+>|<[\w.]+: \d+>|\$\{[^{}]+\}|\$\w+|\{\{[^{}]+\}\}|%\w+%|\[(?i:redacted|hidden|removed)\])`)
+var unquotedPlaceholder = lazy.Regexp(`^(?:<[\w .-]+>|<[\w.]+: \d+>|\$\{[^{}]+\}|\$\w+|\{\{[^{}]+\}\}|%\w+%|` +
+	`\[(?i:redacted|hidden|removed)\])`)
 
 func (p *literal) placeholder() jsontree.Value {
 	text := unquotedPlaceholder().FindString(head(p.rest))
@@ -149,7 +148,7 @@ func (p *literal) mask() jsontree.Value {
 	}
 }
 
-var quotedKey = pattern(`^["“'][^"”']*["”']\s*:`)
+var quotedKey = lazy.Regexp(`^["“'][^"”']*["”']\s*:`)
 
 func (p *literal) closes(closer string) bool {
 	if p.skip() == '*' && closer == "}" && p.take(masked) {
@@ -160,7 +159,7 @@ func (p *literal) closes(closer string) bool {
 }
 
 func (p *literal) members(closer string) jsontree.Value {
-	p.depth++
+	p.descend()
 	object := jsontree.Record()
 	for p.damage == nil && !p.closes(closer) {
 		p.member(&object)
@@ -197,7 +196,7 @@ func (p *literal) key() (string, bool) {
 }
 
 func (p *literal) items(closer string) (items []jsontree.Value) {
-	p.depth++
+	p.descend()
 	for p.damage == nil && !p.take(closer) {
 		if items = append(items, p.value()); p.take(",") {
 			continue
@@ -211,15 +210,18 @@ func (p *literal) items(closer string) (items []jsontree.Value) {
 	return items
 }
 
-var fieldStart = pattern(`^\s*(?:["“']?[a-z]\w*["”']?\s*:\s*\S|[a-z]\w*\s*[{<])`)
+var fieldStart = lazy.Regexp(`^\s*(?:["“']?[a-z]\w*["”']?\s*:\s*\S|[a-z]\w*\s*[{<])`)
 
 // fields reads members with no braces around them, as proto text has at the top.
 // It stops at the end of the line that holds the last one.
 func (p *literal) fields() jsontree.Value {
-	p.depth++
+	p.descend()
 	object := jsontree.Record()
 	for p.damage == nil {
 		if p.skipInLine() == 0 {
+			if p.lines.isFull() {
+				p.fail(false, "%s", tooLarge)
+			}
 			if next, _, more := p.lines.peek(); !more || !fieldStart().MatchString(head(next.text)) {
 				break
 			}
@@ -234,7 +236,7 @@ func (p *literal) fields() jsontree.Value {
 }
 
 func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c == '-' || c == '$'
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("_.-$", c) >= 0
 }
 
 func isIdentifier(text string) bool {
@@ -245,7 +247,8 @@ func isIdentifier(text string) bool {
 
 func (p *literal) word() string {
 	end := 0
-	for end < len(p.rest) && (isWordByte(p.rest[end]) || end > 1 && p.rest[end] == '+' && p.rest[end-1] == 'e' && p.rest[0] <= '9') {
+	isExponentSign := func() bool { return end > 1 && p.rest[end-1:end+1] == "e+" && p.rest[0] <= '9' }
+	for end < len(p.rest) && (isWordByte(p.rest[end]) || isExponentSign()) {
 		end++
 	}
 	word := p.rest[:end]

@@ -7,6 +7,7 @@ import (
 	"github.com/emulator/emulator/internal/geography"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/names"
+	"github.com/emulator/emulator/internal/schema"
 )
 
 // locator works out where a bare message was sent: from the message, else from the text around it, else by default.
@@ -29,8 +30,9 @@ func (l locator) first(paths ...string) string {
 // mentioned returns the first id of a collection that the message's own URIs hold.
 func (l locator) mentioned(collection string) string {
 	for _, path := range []string{
-		"cluster.config.gceClusterConfig.zoneUri", "cluster.config.gceClusterConfig.subnetworkUri", "cluster.config.gceClusterConfig.networkUri",
-		"cluster.config.autoscalingConfig.policyUri", "cluster.subnetwork", "cluster.network", "batch.environmentConfig.executionConfig.subnetworkUri",
+		"cluster.config.gceClusterConfig.zoneUri", "cluster.config.gceClusterConfig.subnetworkUri",
+		"cluster.config.gceClusterConfig.networkUri", "cluster.config.autoscalingConfig.policyUri",
+		"cluster.subnetwork", "cluster.network", "batch.environmentConfig.executionConfig.subnetworkUri",
 	} {
 		if id := names.Segment(l.request.At(path).Text, collection); id != "" {
 			return id
@@ -92,4 +94,39 @@ func (l locator) cluster() string {
 		return id
 	}
 	return l.assumed("cluster", "", "cluster", "my-cluster")
+}
+
+// located returns a request with the fields that its path needs.
+func (c *collection) located(b *bare, typ *schema.Message, request jsontree.Value) jsontree.Value {
+	resource := strings.Replace(b.resource, "/zones/", "/locations/", 1)
+	for _, key := range []string{"name", "parent"} {
+		if name := request.Get(key).Text; strings.HasPrefix(name, "projects/") {
+			return request.With(key, jsontree.Text(strings.Replace(name, "/zones/", "/locations/", 1)))
+		}
+	}
+	if request.Get("projectId").Text != "" && request.Get("zone").Text != "" {
+		return request.Without("name", "parent")
+	}
+	place := locator{c, b, request, resource}
+	if typ.Field("region") != nil {
+		request = request.With("projectId", jsontree.Text(place.project())).With("region", jsontree.Text(place.region()))
+		if typ.Field("clusterName") != nil && request.Get("clusterName").Text == "" {
+			request = request.With("clusterName", jsontree.Text(place.cluster()))
+		}
+		return request.With("jobId", jsontree.Text(cmp.Or(request.Get("jobId").Text, names.Segment(resource, "jobs"))))
+	}
+	if b.isAudit && typ.Field("parent") == nil {
+		return request.With("name", jsontree.Text(resource)).With("resource", jsontree.Text(resource))
+	}
+	if b.api == dataproc {
+		return request.With("parent", jsontree.Text("projects/"+place.project()+"/locations/"+place.region()))
+	}
+	name := "projects/" + place.project() + "/locations/" + place.location()
+	if b.rpc != "CreateCluster" && b.rpc != "ListClusters" {
+		name += "/clusters/" + place.cluster()
+	}
+	if pool := request.Get("nodePoolId").Text; pool != "" {
+		name += "/nodePools/" + pool
+	}
+	return request.With("name", jsontree.Text(name)).With("parent", jsontree.Text(name))
 }

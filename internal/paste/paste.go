@@ -6,7 +6,7 @@
 //	unwrap    unwrap.go                   quotes, CI columns, log prefixes
 //	find      scan.go and its finders     HTTP dumps, curl, Pulumi errors, literals, YAML
 //	parse     literal.go, gomap.go, …     a notation into a JSON tree
-//	type      recognise.go, typing.go     which message it is, spelt as REST JSON
+//	type      shapes.go, typing.go        which message it is, spelt as REST JSON
 //
 // Text streams through; only the requests and their answers are kept.
 package paste
@@ -23,18 +23,15 @@ import (
 	"github.com/emulator/emulator/internal/rest"
 )
 
-// The limits. Text itself may be of any length.
+// The limits, which docs/replay.md states. Text itself may be of any length.
 const (
-	MaxLine     = 16 << 20 // a longer line is refused
-	MaxBody     = 4 << 20  // the text of one body
-	MaxBodies   = 16 << 20 // all bodies together
-	MaxRequests = 5000
-
-	// FoldAfter is the number of requests after which reads and repeats are only counted.
-	FoldAfter = 1000
-
-	maxAnswers = 32 << 20 // later answers keep their status and lose their bodies
-	maxNotes   = 100
+	maxLine     = 16 << 20
+	maxBody     = 4 << 20  // the text of one body
+	maxBodies   = 16 << 20 // all bodies together
+	maxRequests = 5000
+	foldAfter   = 1000     // later reads and repeated writes are only counted
+	maxAnswers  = 32 << 20 // later answers keep their status and lose their bodies
+	maxNotes    = 100      // of each kind
 )
 
 // Paste is what a text holds.
@@ -69,6 +66,8 @@ type Request struct {
 	// IsDescribed marks a create request that was made of a resource as Google printed it.
 	IsDescribed bool    `json:"-"`
 	Answer      *Answer `json:"-"`
+
+	folded bool // it is counted and not replayed
 }
 
 // IsRead reports whether the request changes nothing.
@@ -99,6 +98,6 @@ func (n Note) String() string {
 // cause, if there is none, or if no write could be read and one is damaged.
 func Read(r io.Reader, router *rest.Router) (*Paste, error) {
 	found := newCollection(router)
-	found.scan(r, 0, 0)
+	found.scan(newWindow(r), 0)
 	return found.finish()
 }

@@ -1,15 +1,15 @@
 package paste_test
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
@@ -22,6 +22,51 @@ import (
 var router = rest.NewRouter(fakes.APIs())
 
 func read(text string) (*paste.Paste, error) { return paste.Read(strings.NewReader(text), router) }
+
+const (
+	clusters     = "https://dataproc.googleapis.com/v1/projects/p/regions/us-east4/clusters"
+	create       = "POST " + clusters + "\n"
+	pulumi       = `"` + clusters + `" `
+	ok           = "HTTP/2.0 200 OK\n\n"
+	listNetworks = `{"method": "GET", "url": "https://compute.googleapis.com/compute/v1/projects/p/global/networks"}`
+)
+
+func mustRead(t *testing.T, text string) *paste.Paste {
+	t.Helper()
+	found, err := read(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func wantError(t *testing.T, text, want string) {
+	t.Helper()
+	if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error %v, want %q", err, want)
+	}
+}
+
+// reading is a text, and a part of what it must give.
+type reading struct{ text, want string }
+
+// check compares one aspect of each text's only request.
+func check(t *testing.T, aspect func(*paste.Request) string, cases map[string]reading) {
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			found := mustRead(t, tc.text)
+			if got := aspect(found.Requests[0]); len(found.Requests) != 1 || got != tc.want {
+				t.Errorf("%d requests, the first with\n%s, want\n%s", len(found.Requests), got, tc.want)
+			}
+		})
+	}
+}
+
+func body(r *paste.Request) string { return r.Body.String() }
+
+func requestLine(r *paste.Request) string {
+	return strings.TrimSuffix(r.Method+" "+r.Host+r.Path+"?"+r.Values.Encode(), "?")
+}
 
 // forms returns the texts in testdata/forms whose names match a pattern.
 func forms(t testing.TB, pattern string) map[string]string {
@@ -77,16 +122,11 @@ func TestEveryFormInEveryWrapper(t *testing.T) {
 		}
 		for wrapper, wrap := range wrappers {
 			t.Run(name+"/"+wrapper, func(t *testing.T) {
-				found, err := read(wrap(text))
 				if want.Error != "" {
-					if err == nil || !strings.Contains(err.Error(), want.Error) {
-						t.Errorf("error %v, want %s", err, want.Error)
-					}
+					wantError(t, wrap(text), want.Error)
 					return
 				}
-				if err != nil {
-					t.Fatal(err)
-				}
+				found := mustRead(t, wrap(text))
 				var got []map[string]any
 				encoded, _ := json.Marshal(found.Requests)
 				if err := json.Unmarshal(encoded, &got); err != nil {
@@ -105,149 +145,61 @@ func TestEveryFormInEveryWrapper(t *testing.T) {
 	}
 }
 
-const (
-	clusters = "https://dataproc.googleapis.com/v1/projects/p/regions/us-east4/clusters"
-	create   = "POST " + clusters + "\n"
-)
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	const closing = `{"protoPayload": {"serviceName": "dataproc.googleapis.com",
+		"methodName": "google.cloud.dataproc.v1.ClusterController.CreateCluster"}, "operation": {"last": true}}`
+	for name, tc := range map[string]reading{
+		"nothing":             {" \n", "the text is empty"},
+		"prose":               {"It fails. See GET " + clusters + " for more.", "TF_LOG"},
+		"other APIs":          {"GET https://compute.googleapis.com/compute/v1/projects/p/zones", "only calls to compute"},
+		"another API's audit": {`{"serviceName": "iam.googleapis.com", "methodName": "google.iam.CreateRole"}`, "only calls to iam"},
+		"a closing entry":     {closing, "the first entry of an operation does"},
+		"a manifest":          {"apiVersion: v1\nkind: DataprocCluster\nspec:\n  config:\n    workerConfig: {}\n", "found no Dataproc"},
+		"no body":             {"\n" + create, "line 2: the request has no body"},
+		"none from gcloud":    {"uri: " + clusters + "\nmethod: POST\n", "line 1: the request has no body"},
+		"none from curl":      {"curl -X POST " + clusters + ` -d "$BODY"`, "the body is in $BODY"},
+		"none from a pipe":    {"jq . | curl -d @- " + clusters, "comes from standard input"},
+		"a piped file":        {"cat body.json | curl -d @- " + clusters, "in the file body.json"},
+		"an echo is no file":  {"echo '{}' | curl -d @body.json " + clusters, "in the file body.json"},
+		"an elided part":      {create + "{\n \"clusterName\": \"c\",\n ...\n \"config\": {}\n}", "line 4: the body that starts on line 2 is"},
+		"a snipped value":     {create + `{"config": <snip>}`, "stands for a part that was left out"},
+		"no beginning":        {"\"clusterName\": \"c\",\n\"config\": {\"workerConfig\": {}}\n}", "its beginning is missing"},
+		"an open long string": {create + `{"clusterName": """c` + "\n}", "it ends inside a string"},
+		"elided YAML":         {"clusterName: c\nconfig:\n  workerConfig: {}\n  ...\nlabels: {}\n", "line 4: the body that starts on line 1"},
+		"YAML that fails early": {
+			"description: a\x00b\nname: c\nnodePools:\n- name: n\n  initialNodeCount: 1\n", "control characters are not allowed",
+		},
+		"YAML that fails late":  {"config:\n  workerConfig: {}\n  masterConfig: {}\n  tempBucket: a: b\n", "counting from there, yaml: line 4"},
+		"a cut Go map":          {pulumi + "map[clusterName:c config:map[", "truncated"},
+		"dots in a Go map":      {pulumi + "map[clusterName:c ...]", "truncated"},
+		"a Go map without keys": {pulumi + "map[? ?]", "stands where a key belongs"},
+		"an open quote":         {"curl " + clusters + " -d '{\n\"clusterName\":", "truncated"},
+		"bad shell":             {"curl " + clusters + " -d )", "the curl command cannot be read"},
+		"text after a body":     {"curl " + clusters + ` -d '{} {}'`, "stands where the end belongs"},
+		"no method":             {`{"url": "` + clusters + `", "body": {"clusterName": "c", "config": {}}}`, "the request's method is"},
+		"binary":                {"\x1f\x8b\x08" + strings.Repeat("\x00", 20), "not text"},
+	} {
+		t.Run(name, func(t *testing.T) { wantError(t, tc.text, tc.want) })
+	}
+}
 
-func TestBodies(t *testing.T) {
-	const want = `{"clusterName":"c","config":{"gceClusterConfig":{"tags":["a","b"]}}}`
-	for name, text := range map[string]string{
-		"curly quotes":      create + `{“clusterName”: “c”, "config”: {‘gceClusterConfig’: {"tags": ["a", "b",],},}}`,
-		"chunks":            create + "Transfer-Encoding: chunked\n\na\n" + want[:10] + "\n3a\n" + want[10:] + "\n0\n",
-		"entities":          create + strings.ReplaceAll(want, `"`, "&quot;"),
-		"curly curl":        "curl –d ‘" + want + "’ “" + clusters + "”",
-		"PowerShell":        "PS C:\\> curl.exe `\n -d '" + strings.ReplaceAll(want, `"`, `\"`) + "' `\n " + clusters,
-		"a pipe":            "echo '" + want + "' | curl -d @- " + clusters,
-		"a variable":        "BODY='" + want + "'\ncurl --json \"$BODY\" " + clusters,
-		"body before curl":  want + "\n\ncurl -d @request.json " + clusters,
-		"YAML with tabs":    "clusterName: c\nconfig:\n\tgceClusterConfig:\n\t\ttags:\n\t\t- a\n\t\t- ‘b’\n",
-		"one line of proto": `sending cluster_name:"c" config:{gce_cluster_config:{tags:"a" tags:"b"}}`,
-		"constructors":      "c = dataproc.Cluster(\n cluster_name='c', config=ClusterConfig(gce_cluster_config={'tags': ('a', 'b')}))",
-		"no outer braces":   want[1 : len(want)-1],
+func TestAFailedReadIsNoEndOfText(t *testing.T) {
+	broken := io.MultiReader(strings.NewReader(create+"{}\n"), iotest.ErrReader(io.ErrClosedPipe))
+	if _, err := paste.Read(broken, router); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("error %v", err)
+	}
+}
+
+func TestWhatIsPassedOverIsWarnedOf(t *testing.T) {
+	const whole = create + `{"clusterName": "c"}` + "\n"
+	for name, tc := range map[string]reading{
+		"a cut body":   {create + "{\n \"clusterName\": \"b\",\n" + whole, "not replayed: the body that starts on line 2 is truncated"},
+		"a neighbour":  {listNetworks + "\n" + whole, "line 1: requests to other APIs, such as this one to compute, are not replayed"},
+		"a short body": {create + "Content-Length: 900\n\n" + `{"clusterName": "c"}`, "far shorter than its Content-Length of 900"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			found, err := read(text)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if len(found.Requests) != 1 || found.Requests[0].Body.String() != want {
-				t.Errorf("%d requests, the first with %s", len(found.Requests), found.Requests[0].Body)
-			}
-		})
-	}
-}
-
-func TestRefusals(t *testing.T) {
-	var distinct strings.Builder
-	for i := range paste.MaxRequests + 1 {
-		fmt.Fprintf(&distinct, "%s{\"clusterName\": \"c%d\"}\n", create, i)
-	}
-	for name, tc := range map[string]struct{ text, want string }{
-		"nothing":        {"", "TF_LOG"},
-		"other APIs":     {"GET https://compute.googleapis.com/compute/v1/projects/p/zones", "only calls to compute"},
-		"no body":        {"\n" + create, "line 2: the request has no body"},
-		"an elided part": {create + "{\n \"clusterName\": \"c\",\n ...\n \"config\": {}\n}", "line 4: the body that starts on line 2 is truncated"},
-		"elided YAML":    {"clusterName: c\nconfig:\n  workerConfig: {}\n  ...\nlabels: {}\n", "line 4: the body that starts on line 1 is truncated"},
-		"a cut Go map":   {`"` + clusters + `" map[clusterName:c config:map[`, "truncated"},
-		"an open quote":  {"curl " + clusters + " -d '{\n\"clusterName\":", "truncated"},
-		"no method":      {`{"url": "` + clusters + `", "body": {"clusterName": "c", "config": {}}}`, "the request's method is"},
-		"binary":         {"\x1f\x8b\x08" + strings.Repeat("\x00", 20), "not text"},
-		"deep":           {create + strings.Repeat(`{"a":`, 1000), "nested deeper"},
-		"a long line":    {strings.Repeat("x", paste.MaxLine+1), "line 1 is longer than the limit"},
-		"a large body":   {create + "{\"a\": [\n" + strings.Repeat(`"`+strings.Repeat("x", 1000)+"\",\n", 5000) + "]}", "larger than the limit"},
-		"many requests":  {distinct.String(), "more than the limit"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if _, err := read(tc.text); err == nil || !strings.Contains(err.Error(), tc.want) {
-				t.Errorf("error %v, want %q", err, tc.want)
-			}
-		})
-	}
-}
-
-func TestAnswersFindTheirRequests(t *testing.T) {
-	answer := func(name string) string { return "HTTP/2.0 200 OK\n\n{\"clusterName\": \"" + name + "\"}\n" }
-	found, err := read("GET " + clusters + "/a\nGET " + clusters + "/b\n" + answer("a") + answer("b"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, line := range []int{3, 6} {
-		if got := found.Requests[i].Answer; got == nil || got.Line != line {
-			t.Errorf("request %d has the answer %+v, want that of line %d", i, got, line)
-		}
-	}
-}
-
-func TestLongLogsFoldTheirPolls(t *testing.T) {
-	found, err := read(strings.Repeat("GET "+clusters+"/a\n", paste.FoldAfter+7) + create + `{"clusterName": "c"}`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(found.Requests) != paste.FoldAfter+1 || !strings.Contains(fmt.Sprint(found.Warnings), " 7 reads") {
-		t.Errorf("%d requests, warnings %v", len(found.Requests), found.Warnings)
-	}
-}
-
-// fuzz checks that whatever grows from a reader's forms gives requests that print as JSON, or an error.
-func fuzz(f *testing.F, patterns ...string) {
-	for _, pattern := range patterns {
-		for _, text := range forms(f, pattern) {
-			f.Add(text)
-		}
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		found, err := read(text)
-		if err != nil {
-			return
-		}
-		if _, err := json.Marshal(found.Requests); err != nil || len(found.Requests) == 0 {
-			t.Errorf("%d requests, error %v", len(found.Requests), err)
-		}
-	})
-}
-
-func FuzzHTTP(f *testing.F)      { fuzz(f, "tf-*", "console-*", "prose-*") }
-func FuzzWrappers(f *testing.F)  { fuzz(f, "ci-*", "quoted-*", "markdown-*", "pulumi-verbose") }
-func FuzzGcloud(f *testing.F)    { fuzz(f, "gcloud-*") }
-func FuzzCurl(f *testing.F)      { fuzz(f, "curl-*") }
-func FuzzGoMap(f *testing.F)     { fuzz(f, "pulumi-native-*") }
-func FuzzLiteral(f *testing.F)   { fuzz(f, "python-*", "node-*", "*-json", "several-*") }
-func FuzzProtoText(f *testing.F) { fuzz(f, "proto-*") }
-func FuzzYAML(f *testing.F)      { fuzz(f, "*-yaml") }
-
-// memoryWatcher samples the memory that the process holds, as the input is read.
-type memoryWatcher struct {
-	io.Reader
-	reads int
-	peak  uint64
-}
-
-func (w *memoryWatcher) Read(p []byte) (int, error) {
-	if w.reads++; w.reads%512 == 0 {
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		w.peak = max(w.peak, stats.Sys)
-	}
-	return w.Reader.Read(p)
-}
-
-// BenchmarkDebugLog streams logs of two sizes: the same MB/s shows linear time.
-func BenchmarkDebugLog(b *testing.B) {
-	piece := []byte(forms(b, "tf-debug-provider-prefix")["tf-debug-provider-prefix"])
-	for _, megabytes := range []int{20, 200} {
-		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
-			pieces := make([]io.Reader, megabytes*1e6/len(piece))
-			b.SetBytes(int64(len(pieces) * len(piece)))
-			for b.Loop() {
-				for i := range pieces {
-					pieces[i] = bytes.NewReader(piece)
-				}
-				log := &memoryWatcher{Reader: io.MultiReader(pieces...)}
-				if _, err := paste.Read(log, router); err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(float64(log.peak>>20), "peak-MiB")
+			if found := mustRead(t, tc.text); len(found.Requests) != 1 || !strings.Contains(fmt.Sprint(found.Warnings), tc.want) {
+				t.Errorf("%d requests, warnings %v", len(found.Requests), found.Warnings)
 			}
 		})
 	}

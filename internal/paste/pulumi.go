@@ -2,18 +2,13 @@ package paste
 
 import (
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/emulator/emulator/internal/lazy"
 )
 
-var (
-	pulumiCall = pattern(`["“']?(https://[^\s"”']+)["”']?\s+map\[`)
-	// How Go's, gcloud's and Python's clients quote a refusal.
-	goRefusal     = pattern(`googleapi: Error (\d{3}): (.*?)(?:, [a-z]\w+)?:?\s*$`)
-	gcloudRefusal = pattern(`ResponseError: code=(\d{3}), message=(.*)`)
-	pythonRefusal = pattern(`google\.api_core\.exceptions\.\w+: (\d{3}) (.*)`)
-)
+var pulumiCall = lazy.Regexp(`["“']?(https://[^\s"”']+)["”']?\s+map\[`)
 
 // pulumiError finds the URL and Go map that Pulumi's native provider appends to a refusal.
 func (s *scanner) pulumiError(first line) int {
@@ -39,8 +34,10 @@ func (s *scanner) pulumiError(first line) int {
 	s.assume(first.number, "the method is %s, as %s", r.Method, reason)
 	dump := gatherBrackets(text[at[1]-len("map["):], lines)
 	p := goMap{rest: dump}
-	body := document{value: p.message(r.Route.BodyType()), line: first.number, damage: p.damage, untyped: true}
-	body.lastLine = lines.number()
+	body := document{value: p.object(r.Route.BodyType(), nil), line: first.number, lastLine: lines.number(), untyped: true}
+	if body.damage = p.damage; lines.isFull() {
+		body.damage = &damage{problem: tooLarge}
+	}
 	for _, key := range p.spaced {
 		s.assume(first.number, "the spaces after %s are part of its value; Go prints maps without quotes", key)
 	}
@@ -82,19 +79,4 @@ func gatherBrackets(text string, lines *cursor) string {
 		text = " " + strings.TrimSpace(next.text)
 	}
 	return all.String()
-}
-
-// quotedError takes a client's error message as Google's answer to the write before it.
-func (s *scanner) quotedError(first line) int {
-	if isData(first.text) || !strings.Contains(first.text, "Error") && !strings.Contains(first.text, "exceptions.") {
-		return 0
-	}
-	for _, refusal := range [...]func() *regexp.Regexp{goRefusal, gcloudRefusal, pythonRefusal} {
-		if m := refusal().FindStringSubmatch(first.text); m != nil {
-			status, _ := strconv.Atoi(m[1])
-			s.refusal(&Answer{Line: first.number, Status: status, Message: strings.Clone(m[2])})
-			return 1
-		}
-	}
-	return 0
 }

@@ -6,12 +6,13 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/rest"
 )
 
 var (
-	ourHost      = pattern(`(?:dataproc|container)\.googleapis\.com`)
-	versionedURL = pattern(`/v\d\w*/projects/`)
+	ourHost      = lazy.Regexp(`(?:dataproc|container)\.googleapis\.com`)
+	versionedURL = lazy.Regexp(`/v\d\w*/projects/`)
 )
 
 // newRequest reads a URL or a path, and routes it.
@@ -90,4 +91,13 @@ func isOurs(r *Request) bool { return r.API == dataproc || r.API == container }
 // needsBody reports whether the request makes no sense without one.
 func needsBody(r *Request) bool {
 	return isOurs(r) && r.Method != http.MethodGet && takesBody(r.Route.RPC)
+}
+
+func takesBody(rpc string) bool {
+	for _, verb := range []string{"Create", "Update", "Set", "Submit", "InstantiateInline"} {
+		if strings.HasPrefix(rpc, verb) {
+			return true
+		}
+	}
+	return false
 }

@@ -2,28 +2,30 @@ package paste
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 var (
-	curlWord = pattern(`(?:^|[\s>$%#|;&(` + "`" + `])(curl(?:\.exe)?)(?:\s+(?:[-–—"'“‘\\^$` + "`" + `]|https?:)|\s*$)`)
+	curlWord = lazy.Regexp(`(?:^|[\s>$%#|;&(` + "`" + `])(curl(?:\.exe)?)(?:\s+(?:[-–—"'“‘\\^$` + "`" + `]|https?:)|\s*$)`)
 	// An assignment or a file that a later command may use, after a prompt or none.
-	preparation   = pattern(`^\s*(?:\S*[$%>] +)?((?:export +|set +)?[A-Za-z_]\w*=\S|(?:cat|tee)\b.*<<)`)
-	echoedInput   = pattern(`\b(?:echo|cat) .*\|\s*$`)
-	heredocMarker = pattern(`<<-?\s*['"]?(\w+)`)
-	unquotedURL   = pattern(`(\s)(https?://(?:<[\w .-]+>|\$\([^()]*\)|[^\s"'\\])+)(\s|$)`)
-	curlyArgument = pattern(`(?:\s-[\w-]+\s*|curl\s+)[“”‘’]|[“‘]https?:`)
-	wordDash      = pattern(`(\s)[–—](\w{2})`)
-	letterDash    = pattern(`(\s)[–—](\w)`)
+	preparation   = lazy.Regexp(`^\s*(?:\S*[$%>] +)?((?:export +|set +)?[A-Za-z_]\w*=\S|(?:cat|tee)\b.*<<)`)
+	echoedInput   = lazy.Regexp(`\b(?:echo|cat) .*\|\s*$`)
+	heredocMarker = lazy.Regexp(`<<-?\s*['"]?(\w+)`)
+	unquotedURL   = lazy.Regexp(`(\s)(https?://(?:<[\w .-]+>|\$\([^()]*\)|[^\s"'\\])+)(\s|$)`)
+	curlyArgument = lazy.Regexp(`(?:\s-[\w-]+\s*|curl\s+)[“”‘’]|[“‘]https?:`)
+	wordDash      = lazy.Regexp(`(\s)[–—](\w{2})`)
+	letterDash    = lazy.Regexp(`(\s)[–—](\w)`)
 )
 
 // shellCommand finds curl commands and the assignments before them. It parses; it never runs anything.
 func (s *scanner) shellCommand(first line) int {
 	text := first.text
-	if first.fromProvider || s.passed < s.noShell || isData(text) {
+	if first.fromProvider || s.dropped < s.noShellUntil || isData(text) {
 		return 0
 	}
 	start := shellStart(text)
@@ -44,17 +46,21 @@ func (s *scanner) shellCommand(first line) int {
 		return lines.index + 1
 	}
 	command, complete := gatherCommand(text[start:], lines)
-	file, err := syntax.NewParser().Parse(strings.NewReader(straightened(command)), "")
-	if err == nil && s.walk(file, straightened(command), first.number) {
+	command = straightened(command)
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err == nil && s.walk(file, command, first.number) {
 		return lines.index + 1
 	}
-	s.noShell = s.passed + lines.index + 1
-	if err == nil || !strings.Contains(command, "curl") || !ourHost().MatchString(command) && !strings.Contains(command, "luster") {
+	s.noShellUntil = s.dropped + lines.index + 1
+	if err == nil || !strings.Contains(command, "curl") || !ourHost().MatchString(command) && !strings.Contains(strings.ToLower(command), "cluster") {
 		return 0
 	}
-	if complete {
+	switch {
+	case lines.isFull():
+		s.problem(first.number, "the curl command cannot be read: %s", tooLarge)
+	case complete:
 		s.problem(first.number, "the curl command cannot be read: %v", err)
-	} else {
+	default:
 		s.problem(lines.number(), "the curl command of line %d is truncated: a quotation mark is not closed", first.number)
 	}
 	return lines.index + 1
@@ -129,7 +135,7 @@ func quoteAfter(open rune, text string) rune {
 			return 0
 		case open == 0 && strings.ContainsRune(`"'‘“`, r):
 			open = r
-		case open == r && r < 0x80, open == '‘' && (r == '’' || r == '\''), open == '“' && (r == '”' || r == '"'):
+		case open == r && r < utf8.RuneSelf, open == '‘' && (r == '’' || r == '\''), open == '“' && (r == '”' || r == '"'):
 			open = 0
 		}
 	}
@@ -190,6 +196,8 @@ func (s *scanner) walk(file *syntax.File, source string, number int) (used bool)
 				fallthrough
 			case name == "cat" && target != "":
 				s.variables.set("@"+target, jsontree.Text(heredoc), number)
+			case name == "cat" && len(args) > 1:
+				input = "@" + args[len(args)-1]
 			case name == "cat":
 				input = heredoc
 			}

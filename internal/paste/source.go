@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 var (
 	// Where data may start: a brace, a message's constructor, or the first field of proto text.
-	dataStart = pattern(`\{|\b(?:Cluster|ClusterConfig|NodePool|Job|Batch|[A-Z]\w+Request)\(|` +
+	dataStart = lazy.Regexp(`\{|\b(?:Cluster|ClusterConfig|NodePool|Job|Batch|[A-Z]\w+Request)\(|` +
 		`\b(?:project_id|cluster_name|parent|region|name): ?["“]|\b(?:cluster|config|job|node_pool|update|batch):? ?[{<]`)
-	assignedTo = pattern(`(\w+)(?:: *[\w.\[\], ]+?)?\s*=\s*(?:[\w.]+\.)?$`)
+	assignedTo = lazy.Regexp(`(\w+)(?:: *[\w.\[\], ]+?)?\s*=\s*(?:[\w.]+\.)?$`)
 )
 
 // maxMisses is how many false starts make a line something other than data, such as minified code.
@@ -74,7 +75,7 @@ func (s *scanner) literalAt(index int, text string) *literal {
 
 // bareFields reads members that have no braces around them.
 func (s *scanner) bareFields(first line, text string) int {
-	if s.passed < s.noFieldsUntil {
+	if s.dropped < s.noFieldsUntil {
 		return 0
 	}
 	p := s.literalAt(0, text)
@@ -90,7 +91,7 @@ func (s *scanner) bareFields(first line, text string) int {
 	}
 	if !hasBlock(value) || !s.recognise(documentOf(p, value, first)) {
 		// The last line may start something else, unless it is the only one.
-		s.noFieldsUntil = s.passed + max(p.lines.index, 1)
+		s.noFieldsUntil = s.dropped + max(p.lines.index, 1)
 		return 0
 	}
 	if p.damage != nil {
@@ -117,8 +118,8 @@ func (s *scanner) parseText(text string, number int) document {
 	if strings.HasPrefix(strings.TrimLeft(text, "{[ \n"), `\"`) { // quoted once more than a POSIX shell needs, for Windows
 		text = strings.ReplaceAll(text, `\"`, `"`)
 	}
-	if len(text) > MaxBody {
-		return document{line: number, lastLine: number, damage: &damage{problem: "it is larger than the limit of 4 MiB"}}
+	if len(text) > maxBody {
+		return document{line: number, lastLine: number, damage: &damage{problem: tooLarge}}
 	}
 	p := &literal{rest: text, variables: &s.variables}
 	value := p.value()

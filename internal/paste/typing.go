@@ -149,39 +149,3 @@ func element(f *schema.Field, value jsontree.Value) jsontree.Value {
 		return jsontree.Flag(false)
 	}
 }
-
-// fit counts the keys of a value, at any depth, that a type has and lacks.
-func fit(typ *schema.Message, value jsontree.Value) (known, unknown int) {
-	for _, item := range value.Items {
-		k, u := fit(typ, item)
-		known, unknown = known+k, unknown+u
-	}
-	for _, m := range value.Members {
-		switch f := typ.Field(m.Key); {
-		case m.Key == "@type":
-		case f == nil:
-			unknown++
-		case f.Message() == nil || f.Map || restjson.IsScalar(f.Message()):
-			known++
-		default:
-			k, u := fit(f.Message(), m.Value)
-			known, unknown = known+k+1, unknown+u
-		}
-	}
-	return known, unknown
-}
-
-// score says how well a value fits a type; 0 or less if it is something else.
-func score(typ *schema.Message, value jsontree.Value) int {
-	strangers := 0
-	for _, m := range value.Members {
-		if typ.Field(m.Key) == nil && m.Key != "@type" {
-			strangers++
-		}
-	}
-	if value.Kind != jsontree.Object || strangers*2 > len(value.Members) {
-		return 0
-	}
-	known, unknown := fit(typ, value)
-	return known - 2*unknown
-}

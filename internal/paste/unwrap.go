@@ -3,43 +3,38 @@ package paste
 import (
 	"cmp"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
-// pattern compiles on first use, so that other commands start no slower.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 const (
-	stampSyntax = `\d{4}[-/]\d\d[-/]\d\d(?:T|,? )\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d| UTC)?`
-	prefixReach = 300 // how far into a line a wrapper may go
-	maxWrappers = 12
+	stampSyntax  = `\d{4}[-/]\d\d[-/]\d\d(?:T|,? )\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d| UTC)?`
+	prefixReach  = 300 // how far into a line a wrapper may go
+	maxWrappers  = 12
+	maxEmbedding = 2 // of a text in a JSON string in a text
 )
 
 var (
-	escapeCode = pattern(`(?:\x1b|\^\[|␛|←|\x{FFFD}|\\x1b|\\033)\[[0-9;?]*[A-Za-z]`)
-	bareColour = pattern(`\[\d\d?(?:;\d+)*m`)
+	escapeCode = lazy.Regexp(`(?:\x1b|\^\[|␛|←|\x{FFFD}|\\x1b|\\033)\[[0-9;?]*[A-Za-z]`)
+	bareColour = lazy.Regexp(`\[\d\d?(?:;\d+)*m`)
 	// The time that a CI system or a logger puts first, with the columns before and the level after it.
-	timePrefix = pattern(`^(?:(?:[^\t]*\t){2}(` + stampSyntax + `)|[^"{]{0,120}?(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z)|\[?(` + stampSyntax + `)\]?)` +
-		`(?: \{[\w.]+:\d+\} [A-Z]+ -| [A-Z]{4,7} -)?(?:[ \t]|$)`)
-	otherPrefix = pattern(`^(?:Step #\d+(?: - "[^"]*")?:|\[?\d\d:\d\d:\d\d(?:\.\d+)?\]?(?: STD(?:OUT|ERR) +(?:\[\S+\] )?\w+:)?|` +
+	timePrefix = lazy.Regexp(`^(?:(?:[^\t]*\t){2}(` + stampSyntax + `)|[^"{]{0,120}?(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z)|` +
+		`\[?(` + stampSyntax + `)\]?)(?: \{[\w.]+:\d+\} [A-Z]+ -| [A-Z]{4,7} -)?(?:[ \t]|$)`)
+	otherPrefix = lazy.Regexp(`^(?:Step #\d+(?: - "[^"]*")?:|\[?\d\d:\d\d:\d\d(?:\.\d+)?\]?(?: STD(?:OUT|ERR) +(?:\[\S+\] )?\w+:)?|` +
 		`\w[\w.-]*[-_]\d+ +\||\[(?:DEBUG|INFO)\] plugin: terraform(?:\.exe)?:)(?: |$)|^##\[\w+\]`)
-	logLevel  = pattern(`^(?:\d{4}/\d\d/\d\d [\d:]{8} )?\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\]`)
-	progress  = pattern(`^[\w.\[\]"-]+: (?:Still \w+ing|Creating|Modifying|Destroying|Reading|Refreshing state|\w+ complete after)`)
-	glogHead  = pattern(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+:\d+\] `)
-	colourTag = pattern(`<\{%[^%]*%\}>`)
+	logLevel  = lazy.Regexp(`^(?:\d{4}/\d\d/\d\d [\d:]{8} )?\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\]`)
+	progress  = lazy.Regexp(`^[\w.\[\]"-]+: (?:Still \w+ing|Creating|Modifying|Destroying|Reading|Refreshing state|\w+ complete after)`)
+	glogHead  = lazy.Regexp(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+:\d+\] `)
+	colourTag = lazy.Regexp(`<\{%[^%]*%\}>`)
 )
 
 // appendUnwrapped strips a line's wrappers, outermost first. A JSON log entry may hold several lines.
 func appendUnwrapped(lines []line, l line, depth int) []line {
 	l.text = withoutMarkup(l.text)
 	for range maxWrappers {
-		if message, isEntry := jsonLogEntry(&l); isEntry && depth < 2 {
+		if message, isEntry := jsonLogEntry(&l); isEntry && depth < maxEmbedding {
 			for text := range strings.SplitSeq(message, "\n") {
 				l.text = strings.TrimRight(text, "\r")
 				lines = appendUnwrapped(lines, l, depth+1)
@@ -69,7 +64,7 @@ func isData(text string) bool {
 func head(text string) string { return text[:min(len(text), prefixReach)] }
 
 func withoutMarkup(text string) string {
-	if strings.ContainsAny(text, "\x1b") || strings.Contains(text, "[0m") || strings.Contains(text, "[[") || strings.Contains(text, "␛") {
+	if strings.Contains(text, "\x1b") || strings.Contains(text, "[0m") || strings.Contains(text, "[[") || strings.Contains(text, "␛") {
 		if text = escapeCode().ReplaceAllString(text, ""); strings.Contains(text, "[0m") && !strings.Contains(text, `\u001b`) {
 			text = bareColour().ReplaceAllString(text, "")
 		}
@@ -141,7 +136,8 @@ func pulumiEvent(l *line) bool {
 			return true
 		}
 	}
-	if rest, found := strings.CutPrefix(strings.TrimLeft(l.text, " "), "debug:"); found && (rest == "" || rest[0] == ' ') && !isYAMLValue(rest) {
+	rest, found := strings.CutPrefix(strings.TrimLeft(l.text, " "), "debug:")
+	if found && (rest == "" || rest[0] == ' ') && !isYAMLValue(rest) {
 		l.text = strings.TrimPrefix(rest, " ")
 		return true
 	}
@@ -172,7 +168,7 @@ func logPrefix(l *line) bool {
 // stripFence keeps what shares a line with a fence, as in ```{ and }```.
 func stripFence(l *line) {
 	text := strings.TrimSpace(l.text)
-	if isData(text) && !strings.HasSuffix(text, "```") || !strings.HasPrefix(text, "```") && !strings.HasSuffix(text, "```") && !strings.HasPrefix(text, "~~~") {
+	if !strings.HasPrefix(text, "```") && !strings.HasSuffix(text, "```") && !strings.HasPrefix(text, "~~~") {
 		return
 	}
 	if l.text = strings.Trim(text, "`~"); !strings.ContainsAny(strings.TrimSpace(l.text), " {}[]:'\"") {

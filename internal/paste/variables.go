@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 const (
@@ -26,12 +27,28 @@ type variable struct {
 	line, size int
 }
 
+// set gives a name a value. Past a limit the name has none, rather than the one before.
 func (v *variables) set(name string, value jsontree.Value, line int) {
+	v.stored -= v.values[name].size
+	delete(v.values, name)
 	size := len(value.String())
-	if _, known := v.values[name]; (known || len(v.values) < maxVariables) && v.stored+size < maxSubstituted {
-		v.stored += size - v.values[name].size
+	if len(v.values) < maxVariables && v.stored+size <= maxSubstituted && depthOf(value) <= jsontree.MaxDepth {
+		v.stored += size
 		v.values[strings.Clone(name)] = variable{value, line, size}
 	}
+}
+
+func depthOf(value jsontree.Value) (depth int) {
+	if value.Kind < jsontree.Array {
+		return 0
+	}
+	for _, item := range value.Items {
+		depth = max(depth, depthOf(item))
+	}
+	for _, m := range value.Members {
+		depth = max(depth, depthOf(m.Value))
+	}
+	return depth + 1
 }
 
 func (v *variables) lookUp(name string) (jsontree.Value, bool) {
@@ -67,7 +84,7 @@ func (v *variables) embedded(value jsontree.Value) string {
 	return value.Text
 }
 
-var reference = pattern(`\$?\{\w+\}|\$\w+|%\w+%`)
+var reference = lazy.Regexp(`\$?\{\w+\}|\$\w+|%\w+%`)
 
 // interpolate fills the known names into a string, and leaves the others as they are written.
 func (v *variables) interpolate(text string) string {

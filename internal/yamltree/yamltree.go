@@ -45,10 +45,10 @@ func convert(node *yaml.Node, depth int) (jsontree.Value, error) {
 	switch {
 	case node.Kind == yaml.AliasNode:
 		return jsontree.Value{}, fmt.Errorf("yaml: line %d: aliases are not read; write the value out", node.Line)
-	case depth >= jsontree.MaxDepth:
-		return jsontree.Value{}, fmt.Errorf("yaml: line %d: nested deeper than %d", node.Line, jsontree.MaxDepth)
 	case node.Kind == yaml.ScalarNode:
 		return scalar(node), nil
+	case depth >= jsontree.MaxDepth:
+		return jsontree.Value{}, fmt.Errorf("yaml: line %d: nested deeper than %d", node.Line, jsontree.MaxDepth)
 	}
 	var children []jsontree.Value
 	for _, child := range node.Content {
@@ -68,7 +68,8 @@ func convert(node *yaml.Node, depth int) (jsontree.Value, error) {
 			return object, fmt.Errorf("yaml: line %d: a key must be text", key.Line)
 		}
 		if first, repeated := lines[key.Value]; repeated {
-			return object, fmt.Errorf("yaml: line %d: the key %q is already at line %d; put --- between documents", key.Line, key.Value, first)
+			return object, fmt.Errorf("yaml: line %d: the key %q is already at line %d; put --- between documents",
+				key.Line, key.Value, first)
 		}
 		lines[key.Value] = key.Line
 		object.Members = append(object.Members, jsontree.Member{Key: key.Value, Value: children[i+1]})

@@ -19,6 +19,13 @@ func TestParseKeepsSpellingAndLines(t *testing.T) {
 	}
 }
 
+func TestParseTakesAHundredLevels(t *testing.T) {
+	text := strings.Repeat("[", 100) + "1" + strings.Repeat("]", 100)
+	if documents, err := Parse(text); err != nil || documents[0].Value.String() != text {
+		t.Errorf("got %v, %v", documents, err)
+	}
+}
+
 func TestParseRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"a: &x 1\nb: *x":   "line 2: aliases",
