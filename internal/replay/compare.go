@@ -2,13 +2,12 @@ package replay
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/paste"
 )
 
@@ -43,16 +42,9 @@ func (s *session) compareAnswer(r *paste.Request, ours reply, failure string) *C
 	return c
 }
 
-func optional(text string) jsontree.Value {
-	if text == "" {
-		return jsontree.Value{}
-	}
-	return jsontree.Text(text)
-}
-
 // sameMessage compares up to where the reporter cut Google's message short.
 func (s *session) sameMessage(google, ours string) bool {
-	google = strings.Join(strings.Fields(s.inOurNames(google)), " ")
+	google = strings.Join(strings.Fields(s.standIns.writeInto(google)), " ")
 	ours = strings.Join(strings.Fields(ours), " ")
 	for _, ellipsis := range []string{"[...]", "...", "…"} {
 		if start, _, cut := strings.Cut(google, ellipsis); cut && start != "" {
@@ -62,22 +54,12 @@ func (s *session) sameMessage(google, ours string) bool {
 	return strings.TrimRight(google, ".") == strings.TrimRight(ours, ".")
 }
 
-// inOurNames writes the stand-ins into a text of Google's.
-func (s *session) inOurNames(text string) string {
-	for _, key := range slices.SortedFunc(maps.Keys(s.standIns), func(a, b standIn) int {
-		return cmp.Or(len(b.placeholder)-len(a.placeholder), strings.Compare(a.role, b.role))
-	}) {
-		text = strings.ReplaceAll(text, key.placeholder, s.standIns[key])
-	}
-	return text
-}
-
 // differences lists where two descriptions of a resource differ. What only
 // ours has counts where Google's is whole, for reporters trim.
 func (s *session) differences(google, ours jsontree.Value) (differences []Difference) {
 	isWhole := countLeaves(google)*3 >= countLeaves(ours)*2
 	walkDifferences(nil, google, ours, func(path jsontree.Path, a, b jsontree.Value) {
-		if a.Exists() && (a.Kind != jsontree.String || s.inOurNames(a.Text) != b.Text) || !a.Exists() && isWhole {
+		if a.Exists() && (a.Kind != jsontree.String || s.standIns.writeInto(a.Text) != b.Text) || !a.Exists() && isWhole {
 			differences = append(differences, Difference{path.String(), a, b})
 		}
 	})
@@ -96,67 +78,27 @@ func countLeaves(value jsontree.Value) int {
 }
 
 // minted matches the fields that differ from one resource to the next, whatever the request.
-var minted = pattern(`^(?:id|uuid|etag|status|statusHistory|state(?:History)|stateTime|metrics|selfLink|creator|operation|configBucket|tempBucket|` +
-	`(?:create|update|idleStart)Time|\w+Uuid|goog-dataproc-cluster-uuid|labelFingerprint|resourceVersion|(?:public|private)?[eE]ndpoint|` +
-	`clusterCaCertificate|client(?:Certificate|Key)|instance(?:Names|References|GroupUrls)|managedGroupConfig|httpPorts|peeringName|` +
+var minted = lazy.Regexp(`^(?:id|uuid|etag|status|statusHistory|stateHistory|stateTime|metrics|selfLink|creator|operation|` +
+	`configBucket|tempBucket|(?:create|update|idleStart)Time|\w+Uuid|goog-dataproc-[\w-]+-(?:uuid|timestamp)|labelFingerprint|` +
+	`(?:public|private)?[eE]ndpoint|clusterCaCertificate|client(?:Certificate|Key)|instance(?:Names|References|GroupUrls)|` +
+	`resourceVersion|managedGroupConfig|httpPorts|peeringName|` +
 	`driver\w+Uri|outputUri|currentNodeCount|\w*Ipv4Cidr|(?:pod|cluster|services)Ipv4CidrBlock|\w+Utilization|nextPageToken)$`)
 
 func walkDifferences(path jsontree.Path, a, b jsontree.Value, differ func(path jsontree.Path, a, b jsontree.Value)) {
 	switch {
-	case a.Equal(b):
 	case a.Kind == jsontree.Object && b.Kind == jsontree.Object:
-		visit := func(key string) {
-			if !minted().MatchString(key) {
-				walkDifferences(path.Then(jsontree.Step{Key: key, Quoted: strings.ContainsAny(key, ".:/")}), a.Get(key), b.Get(key), differ)
-			}
-		}
-		for _, m := range a.Members {
-			visit(m.Key)
-		}
-		for _, m := range b.Members {
-			if !a.Get(m.Key).Exists() {
-				visit(m.Key)
+		inA, inB, visited := byKey(a), byKey(b), map[string]bool{}
+		for _, m := range slices.Concat(a.Members, b.Members) {
+			if !visited[m.Key] && !minted().MatchString(m.Key) {
+				visited[m.Key] = true
+				walkDifferences(path.Then(jsontree.Step{Key: m.Key, Quoted: strings.ContainsAny(m.Key, ".:/")}), inA[m.Key], inB[m.Key], differ)
 			}
 		}
 	case len(a.Items) > 0 && len(a.Items) == len(b.Items) && a.Items[0].Kind == jsontree.Object:
 		for i := range a.Items {
 			walkDifferences(path.Then(jsontree.Step{Index: i, IsItem: true}), a.Items[i], b.Items[i], differ)
 		}
-	default:
+	case !a.Equal(b):
 		differ(path, a, b)
 	}
-}
-
-// compareEras lists how the outcome of each write differs between two replays of one text.
-func compareEras(earlier, later *Report) *Eras {
-	eras := &Eras{From: earlier.AsOf, To: later.AsOf, Changes: []Change{}}
-	for i, to := range later.Exchanges {
-		from := earlier.Exchanges[i]
-		findings := slices.Concat(to.Findings, from.Findings)
-		if was, is := from.outcome(), to.outcome(); was != is {
-			change := Change{Line: to.Line, Field: "answer", From: jsontree.Text(was), To: jsontree.Text(is)}
-			if j := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Kind == finding.Rejected }); j >= 0 {
-				change.Rule = findings[j].Rule
-			}
-			eras.Changes = append(eras.Changes, change)
-			continue
-		}
-		a, _ := jsontree.Parse(from.Resource)
-		b, _ := jsontree.Parse(to.Resource)
-		walkDifferences(nil, a, b, func(path jsontree.Path, a, b jsontree.Value) {
-			eras.Changes = append(eras.Changes, Change{to.Line, path.String(), a, b, ruleAt(findings, path)})
-		})
-	}
-	return eras
-}
-
-// ruleAt returns the rule of the finding that lies closest to a path.
-func ruleAt(findings []finding.Finding, path jsontree.Path) (id string) {
-	closest := 0
-	for _, f := range findings {
-		if at := jsontree.ParsePath(f.Field); (path.Within(at) || at.Within(path)) && min(len(at), len(path)) > closest {
-			id, closest = f.Rule, min(len(at), len(path))
-		}
-	}
-	return id
 }

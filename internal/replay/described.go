@@ -1,12 +1,12 @@
 package replay
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/paste"
 	"github.com/emulator/emulator/internal/schema"
 )
@@ -15,10 +15,8 @@ import (
 func (s *session) asRequested(r *paste.Request) jsontree.Value {
 	s.assume("this is Google's description of a resource, so the fields that Google alone sets are not sent")
 	typ := r.Route.BodyType()
-	for _, wrapper := range []string{"cluster", "nodePool", "job"} {
-		if inner := r.Body.Get(wrapper); inner.Exists() {
-			return r.Body.With(wrapper, requestable(r.API, typ.Field(wrapper).Message(), inner))
-		}
+	if field := resourceField(r.Body); field != "" {
+		return r.Body.With(field, requestable(r.API, typ.Field(field).Message(), r.Body.Get(field)))
 	}
 	return requestable(r.API, typ, r.Body)
 }
@@ -40,7 +38,8 @@ func requestable(api string, typ *schema.Message, resource jsontree.Value) jsont
 		"privateClusterConfig.masterIpv4CidrBlock": {
 			"privateClusterConfig.privateEndpointSubnetwork", "controlPlaneEndpointsConfig.ipEndpointsConfig.privateEndpointSubnetwork",
 		},
-		"ipAllocationPolicy.useIpAliases":               {"clusterIpv4Cidr", "ipAllocationPolicy.clusterIpv4Cidr", "ipAllocationPolicy.servicesIpv4Cidr"},
+		"ipAllocationPolicy.useIpAliases": {"clusterIpv4Cidr", "ipAllocationPolicy.clusterIpv4Cidr", "ipAllocationPolicy.servicesIpv4Cidr"},
+
 		"ipAllocationPolicy.clusterSecondaryRangeName":  {"ipAllocationPolicy.clusterIpv4CidrBlock"},
 		"ipAllocationPolicy.servicesSecondaryRangeName": {"ipAllocationPolicy.servicesIpv4CidrBlock"},
 	} {
@@ -77,23 +76,49 @@ func withoutOutput(typ *schema.Message, value jsontree.Value) jsontree.Value {
 
 // compareDescribed sets each resource that the text describes after a write beside ours.
 func (s *session) compareDescribed() {
+	firstWrites := map[string]*paste.Request{}
+	for _, x := range slices.Backward(s.report.Exchanges) {
+		if r := x.Request; x.Resource != nil {
+			firstWrites[idKey(r.API, cmp.Or(created(r), r.Route.Target))] = r
+		}
+	}
 	for _, d := range s.text.Described {
-		i := slices.IndexFunc(s.report.Exchanges, func(x Exchange) bool {
-			return x.Line < d.Line && x.Resource != nil && x.Request.API == d.API &&
-				slices.Contains([]string{names.Last(created(x.Request)), names.Last(x.Request.Route.Target)}, names.Last(created(d)))
-		})
-		if i < 0 {
+		if s.current = firstWrites[idKey(d.API, created(d))]; s.current == nil || s.current.Line >= d.Line {
 			continue
 		}
-		s.current = s.report.Exchanges[i].Request
 		r := s.withStandIns(s.current)
-		name := r.Route.Target
-		if made := created(r); made != "" {
-			name = made
-		}
-		if ours := s.get(r, name); ours.ok() {
+		if ours := s.get(r, cmp.Or(created(r), r.Route.Target)); ours.ok() {
 			differences := s.differences(resourceIn(d), ours.body)
 			s.report.Described = append(s.report.Described, Comparison{d.Line, http.StatusOK, len(differences) == 0, differences})
 		}
 	}
+}
+
+// description returns a resource as the text shows it, before any request changes it.
+func (s *session) description(r *paste.Request, name string) (resource jsontree.Value, line int) {
+	if a := s.current.Answer; a != nil && a.Status == http.StatusOK && r.Method == http.MethodGet && r.Route.Target == name {
+		resource, _ = jsontree.Parse(a.Body)
+		return s.replaceIn(resourceType(r.API, name), resource), a.Line
+	}
+	for _, d := range s.described[idKey(r.API, name)] {
+		if d.Line < r.Line {
+			return s.replaceIn(resourceType(r.API, name), resourceIn(d)), d.Line
+		}
+	}
+	return resource, 0
+}
+
+// adopt stores a whole resource as Google described it, at rest.
+func (s *session) adopt(r *paste.Request, name string, described jsontree.Value) bool {
+	switch {
+	case r.API == container && described.Get("nodePools").Exists():
+		described = described.With("status", jsontree.Text("RUNNING")).With("selfLink", jsontree.Text("https://"+hostOf(r)+"/v1/"+name))
+	case described.Get("clusterUuid").Exists() && described.At("config.masterConfig").Exists():
+		if state := described.At("status.state").Text; state == "CREATING" || state == "UPDATING" {
+			described = put(described, "status.state", jsontree.Text("RUNNING"))
+		}
+	default:
+		return false
+	}
+	return s.control("snapshot", described).ok() && s.get(r, name).ok()
 }

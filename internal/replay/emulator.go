@@ -2,18 +2,14 @@ package replay
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/emulator/emulator/internal/journal"
 	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/paste"
 )
 
@@ -21,7 +17,7 @@ import (
 type emulator struct {
 	handler http.Handler
 	ctx     context.Context // of the one replay that it lives for
-	now     time.Time
+	logTime time.Time       // of the text, when the clock last moved
 
 	explained uint64 // the journal's last entry that was read
 }
@@ -51,7 +47,8 @@ func (e *emulator) serve(method, host, path string, query url.Values, body jsont
 		content = body.Append(nil)
 	}
 	w := &recorder{header: http.Header{}, status: http.StatusOK}
-	request, err := http.NewRequestWithContext(e.ctx, method, "http://localhost"+paste.EscapePath(path)+"?"+query.Encode(), bytes.NewReader(content))
+	address := "http://localhost" + paste.EscapePath(path) + "?" + query.Encode()
+	request, err := http.NewRequestWithContext(e.ctx, method, address, bytes.NewReader(content))
 	if err != nil {
 		w.status = http.StatusBadRequest
 		w.WriteString(err.Error())
@@ -96,15 +93,6 @@ func (e *emulator) control(route string, body jsontree.Value) reply {
 	return e.call(http.MethodPost, "localhost", "/_emulator/"+route, nil, body)
 }
 
-// advanceTo moves the clock as the log's moved, so that lifetimes end where they did.
-func (e *emulator) advanceTo(t time.Time) {
-	const longest = 24 * time.Hour // a longer gap is between two pastes, not within one
-	if gap := t.Sub(e.now); gap >= time.Second && gap < longest {
-		e.control("clock", object("advance", gap.String()))
-		e.now = t
-	}
-}
-
 // lastEntry returns the journal's account of the request that was just sent.
 func (e *emulator) lastEntry() (entry journal.Exchange, found bool) {
 	var list struct{ Exchanges []journal.Exchange }
@@ -114,55 +102,4 @@ func (e *emulator) lastEntry() (entry journal.Exchange, found bool) {
 	}
 	e.explained = list.Exchanges[0].Sequence
 	return list.Exchanges[0], true
-}
-
-// settle polls a write's operation, and returns its error if it failed.
-func (s *session) settle(r *paste.Request, answer reply) string {
-	name := operationName(r, answer.body)
-	if name == "" {
-		return ""
-	}
-	s.lastOperation[r.API] = name
-	operation := s.get(r, name).body
-	if operation.Get("name").Exists() {
-		return cmp.Or(operation.At("error.message").Text, operation.Get("statusMessage").Text)
-	}
-	return ""
-}
-
-func operationName(r *paste.Request, body jsontree.Value) string {
-	switch name := body.Get("name").Text; {
-	case strings.Contains(name, "/operations/"):
-		return name
-	case r.API == container && strings.HasPrefix(name, "operation-"):
-		return fmt.Sprintf("projects/%s/locations/%s/operations/%s", names.Segment(r.Route.Target, "projects"), locationOf(r.Route.Target), name)
-	default:
-		return ""
-	}
-}
-
-func locationOf(name string) string {
-	return cmp.Or(names.Segment(name, "regions"), names.Segment(name, "locations"), names.Segment(name, "zones"))
-}
-
-// object returns an object with one string at a path.
-func object(path, text string) jsontree.Value {
-	return put(jsontree.Record(), path, jsontree.Text(text))
-}
-
-func put(into jsontree.Value, path string, value jsontree.Value) jsontree.Value {
-	if !value.Exists() {
-		return into
-	}
-	return into.Put(jsontree.ParsePath(path), value)
-}
-
-// without returns a value less what stands at some paths.
-func without(value jsontree.Value, paths ...string) jsontree.Value {
-	for _, path := range paths {
-		if value.At(path).Exists() {
-			value = value.Put(jsontree.ParsePath(path), jsontree.Value{})
-		}
-	}
-	return value
 }

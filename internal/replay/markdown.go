@@ -56,7 +56,8 @@ func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 	if e := r.Eras; e != nil {
 		say("%s\n", e.summary())
 		for _, c := range e.Changes {
-			say("- %s: %s, then %s %s", code(c.Field), code(shown(c.Field, c.From)), code(shown(c.Field, c.To)), code(c.Rule))
+			from, to := code(shown(c.Field, c.From)), code(shown(c.Field, c.To))
+			say("- Line %d, %s: %s, then %s %s", c.Line, code(c.Field), from, to, code(c.Rule))
 		}
 		say("")
 	}

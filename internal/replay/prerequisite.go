@@ -1,44 +1,16 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/paste"
 )
-
-const (
-	dataproc  = "dataproc"
-	container = "container"
-)
-
-// resourceKey is one spelling of a resource's name, whichever of its routes named it.
-func resourceKey(api, name string) string {
-	return api + ":" + strings.NewReplacer("/zones/", "/locations/", "/regions/", "/locations/").Replace(name)
-}
-
-// placeOf returns projects/P/regions/R of a name, or what its API has for that.
-func placeOf(name string) string {
-	parts := strings.Split(name, "/")
-	return strings.Join(parts[:min(4, len(parts))], "/")
-}
-
-// resourcesOn returns the resources along a name that replay knows how to make, outermost first.
-func resourcesOn(name string) (chain []string) {
-	parts := strings.Split(name, "/")
-	for end := 2; end <= len(parts); end += 2 {
-		if slices.Contains(makeable, parts[end-2]) {
-			chain = append(chain, strings.Join(parts[:end], "/"))
-		}
-	}
-	return chain
-}
 
 // prepare makes what a request needs. It reports whether the resource that the request reads was copied from Google's answer.
 func (s *session) prepare(r *paste.Request) (copied bool) {
@@ -64,6 +36,7 @@ func (s *session) ensureReferences(r *paste.Request, body jsontree.Value) {
 		s.ensureReferences(r, item)
 	}
 	place := placeOf(r.Route.Target)
+	onlyStores := r.Route.RPC == "CreateWorkflowTemplate" || r.Route.RPC == "UpdateWorkflowTemplate"
 	for _, m := range body.Members {
 		switch text := m.Value.Text; {
 		case r.API == dataproc && m.Key == "policyUri" && text != "":
@@ -72,7 +45,7 @@ func (s *session) ensureReferences(r *paste.Request, body jsontree.Value) {
 			s.ensure(r, within(place, "sessionTemplates", text))
 		case r.API == dataproc && m.Key == "placement" && m.Value.Get("clusterName").Text != "":
 			s.ensure(r, place+"/clusters/"+m.Value.Get("clusterName").Text)
-		case r.API == dataproc && (m.Key == "clusterLabels") && len(m.Value.Members) > 0 && !strings.HasSuffix(r.Route.RPC, "eWorkflowTemplate"):
+		case r.API == dataproc && m.Key == "clusterLabels" && len(m.Value.Members) > 0 && !onlyStores:
 			s.ensure(r, strings.Replace(place, "/locations/", "/regions/", 1)+"/clusters/my-cluster")
 		case r.API == "compute" && m.Key == "network" && text != "":
 			s.ensure(r, names.Network(names.Segment(place, "projects"), text))
@@ -80,13 +53,6 @@ func (s *session) ensureReferences(r *paste.Request, body jsontree.Value) {
 			s.ensureReferences(r, m.Value)
 		}
 	}
-}
-
-func within(place, collection, reference string) string {
-	if name := names.Relative(reference); strings.HasPrefix(name, "projects/") {
-		return name
-	}
-	return place + "/" + collection + "/" + reference
 }
 
 // ensure makes a resource, unless it exists or the text shows that it did not. It reports whether it made one.
@@ -116,7 +82,8 @@ func (s *session) ensure(r *paste.Request, name string) bool {
 			return true
 		}
 	}
-	s.report.Warnings = append(s.report.Warnings, paste.Note{Line: r.Line, Text: name + " could not be created first: " + refusal.message()})
+	warning := name + " could not be created first: " + refusal.message()
+	s.report.Warnings = append(s.report.Warnings, paste.Note{Line: r.Line, Text: warning})
 	return false
 }
 
@@ -124,7 +91,7 @@ func (s *session) made(name string, request *paste.Request, format string, args 
 	s.report.Prerequisites = append(s.report.Prerequisites, Prerequisite{s.current.Line, name, fmt.Sprintf(format, args...), request})
 }
 
-var absence = pattern(`(?i)not ?found|does not exist|unknown`)
+var absence = lazy.Regexp(`(?i)not ?found|does not exist|unknown`)
 
 // wasMissing reports whether the text shows that a resource did not exist: Google said so, or it is created later.
 func (s *session) wasMissing(r *paste.Request, name string) bool {
@@ -133,57 +100,7 @@ func (s *session) wasMissing(r *paste.Request, name string) bool {
 		return isTarget || a.Status >= http.StatusBadRequest && absence().MatchString(a.Message) &&
 			strings.Contains(a.Message, names.Last(name)) && !strings.Contains(a.Message, names.Last(name)+"/")
 	}
-	return r.IsRead() && slices.ContainsFunc(s.upcoming, func(later *paste.Request) bool {
-		return resourceKey(later.API, created(later)) == resourceKey(s.current.API, s.current.Route.Target)
-	})
-}
-
-// created returns the name of what a request creates; "" if it is no create.
-func created(r *paste.Request) string {
-	id := cmp.Or(r.Body.Get("clusterName").Text, r.Body.At("cluster.name").Text, r.Body.At("nodePool.name").Text, r.Body.Get("id").Text,
-		r.Values.Get("batchId"), r.Values.Get("sessionId"), r.Body.At("job.reference.jobId").Text, names.Last(r.Body.Get("name").Text))
-	if id == "" || !strings.HasPrefix(r.Route.RPC, "Create") && !strings.HasPrefix(r.Route.RPC, "Submit") {
-		return ""
-	}
-	return r.Route.Target + "/" + id
-}
-
-// description returns a resource as the text shows it, before any request changes it.
-func (s *session) description(r *paste.Request, name string) (resource jsontree.Value, line int) {
-	if a := s.current.Answer; a != nil && a.Status == http.StatusOK && r.Method == http.MethodGet && r.Route.Target == name {
-		resource, _ = jsontree.Parse(a.Body)
-		return s.replaceIn(resourceType(r.API, name), resource), a.Line
-	}
-	for _, d := range s.text.Described {
-		if d.API == r.API && d.Line < r.Line && names.Last(created(d)) == names.Last(name) {
-			return s.replaceIn(resourceType(r.API, name), resourceIn(d)), d.Line
-		}
-	}
-	return resource, 0
-}
-
-func resourceIn(r *paste.Request) jsontree.Value {
-	for _, wrapper := range []string{"cluster", "nodePool", "job"} {
-		if inner := r.Body.Get(wrapper); inner.Exists() {
-			return inner
-		}
-	}
-	return r.Body
-}
-
-// adopt stores a whole resource as Google described it, at rest.
-func (s *session) adopt(r *paste.Request, name string, described jsontree.Value) bool {
-	switch {
-	case r.API == container && described.Get("nodePools").Exists():
-		described = described.With("status", jsontree.Text("RUNNING")).With("selfLink", jsontree.Text("https://"+hostOf(r)+"/v1/"+name))
-	case described.Get("clusterUuid").Exists() && described.At("config.masterConfig").Exists():
-		if state := described.At("status.state").Text; state == "CREATING" || state == "UPDATING" {
-			described = put(described, "status.state", jsontree.Text("RUNNING"))
-		}
-	default:
-		return false
-	}
-	return s.control("snapshot", described).ok() && s.get(r, name).ok()
+	return r.IsRead() && s.lastCreated[resourceKey(s.current.API, s.current.Route.Target)] > s.place
 }
 
 // request returns a request of our own making, for the API and version of another.
@@ -207,18 +124,6 @@ func (s *session) ready(r *paste.Request, name string) string {
 		s.send(s.request(r, http.MethodPost, name+step.verb, nil, jsontree.Record()))
 	}
 	return step.summary
-}
-
-// startOperation gives a poll something to find, where the text begins after the write.
-func (s *session) startOperation(r *paste.Request) {
-	cluster := "my-cluster"
-	if r.Answer != nil {
-		answer, _ := jsontree.Parse(r.Answer.Body)
-		cluster = cmp.Or(answer.At("metadata.clusterName").Text, names.Segment(answer.Get("targetLink").Text, "clusters"), cluster)
-	}
-	if r.API == dataproc || r.API == container {
-		s.ensure(r, placeOf(r.Route.Target)+"/clusters/"+s.replaceID("cluster", cluster))
-	}
 }
 
 // makeRoom deletes what a create collides with, unless Google answered the same. Issues often show two tries under one name.

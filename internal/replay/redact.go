@@ -5,17 +5,20 @@ import (
 
 	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 )
 
 const redacted = "REDACTED"
 
 var (
-	secretName = pattern(`(?i)(?:passw(?:or)?d|passphrase|secret|token|credentials?|authorization|` +
+	secretName = lazy.Regexp(`(?i)(?:passw(?:or)?d|passphrase|secret|token|credentials?|authorization|` +
 		`(?:private|client|api|access|account|ssh|secret)[-_.]?keys?|clientCertificate)(?:"\])?$|^key$`)
-	secretText = pattern(`ya29\.[\w.-]+|AIza[\w-]{20,}|1//[\w-]{20,}|GOCSPX-[\w-]+|gh[pousr]_\w{20,}|github_pat_\w+|xox[a-z]-[\w-]+|AKIA[A-Z0-9]{16}|` +
-		`eyJ[\w-]+\.[\w-]+\.[\w-]+|-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*KEY-----|$)`)
+	secretText = lazy.Regexp(`ya29\.[\w.-]+|AIza[\w-]{20,}|1//[\w-]{20,}|GOCSPX-[\w-]+|gh[pousr]_\w{20,}|github_pat_\w+|` +
+		`xox[a-z]-[\w-]+|AKIA[A-Z0-9]{16}|eyJ[\w-]+\.[\w-]+\.[\w-]+|` +
+		`-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*KEY-----|$)`)
 	// A secret that follows its name, or stands in a URL's user part.
-	namedSecret = pattern(`((?i:bearer +|(?:passw(?:or)?d|secret|token|api[-_]?key|[?&]key)\\?"? ?= ?\\?"?))[^\s"'&;,\\]+|(://[^/\s:@]+:)[^/\s@]+(@)`)
+	namedSecret = lazy.Regexp(`((?i:bearer +|(?:passw(?:or)?d|secret|token|api[-_]?key|[?&]key)\\?"? ?= ?\\?"?))[^\s"'&;,\\]+|` +
+		`(://[^/\s:@]+:)[^/\s@]+(@)`)
 )
 
 // redactText hides what is a token or a key by its look.

@@ -3,6 +3,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,14 +31,15 @@ type Options struct {
 	Earlier string
 }
 
+// The limits, which docs/replay.md states.
+const (
+	maxKept        = 128 << 20 // of the emulator's answers, as each read of a large resource is kept
+	maxAssumptions = 200
+)
+
 // Run replays a text. It fails only if the text holds no request that can be
-// read; a refusal is a result like any other.
+// read, or passes a limit; a refusal is a result like any other.
 func Run(ctx context.Context, r io.Reader, options Options) (*Report, error) {
-	for _, month := range []string{options.AsOf, options.Earlier} {
-		if _, err := era.Parse(month); month != "" && err != nil {
-			return nil, err
-		}
-	}
 	text, err := paste.Read(r, options.Router)
 	if err != nil {
 		return nil, err
@@ -67,26 +69,6 @@ func Run(ctx context.Context, r io.Reader, options Options) (*Report, error) {
 	return report, nil
 }
 
-// clock picks the time of the replay, so that the absolute times of an old request are still ahead.
-func clock(text *paste.Paste, asOf string) (time.Time, []paste.Note) {
-	if !text.Date.IsZero() && !text.Requests[0].IsDescribed {
-		return text.Date, nil
-	}
-	for _, r := range text.Requests {
-		for _, name := range []string{"autoStopTime", "autoDeleteTime"} {
-			if due, err := time.Parse(time.RFC3339, r.Body.At("config.lifecycleConfig."+name).Text); err == nil && due.Year() > 2000 {
-				return due.Add(-time.Hour), []paste.Note{{Line: r.Line, Text: "the request was sent an hour before its " + name}}
-			}
-		}
-	}
-	if month, err := era.Parse(asOf); err == nil && text.Date.IsZero() {
-		return month.Start(), nil
-	} else if !text.Date.IsZero() {
-		return text.Date, nil
-	}
-	return time.Now().Truncate(time.Hour), nil
-}
-
 // session is one pass of a text through one emulator.
 type session struct {
 	*emulator
@@ -94,13 +76,15 @@ type session struct {
 	router *rest.Router
 	report *Report
 
-	standIns map[standIn]string
+	standIns standIns
 	ours     map[string]string // Google's operation names, uuids and fingerprints, and ours for them
 	touched  map[string]bool   // resources whose existence the text has settled
 	current  *paste.Request    // as it was read
-	upcoming []*paste.Request
+	place    int               // of current among the text's requests
 
-	lastOperation map[string]string // by API
+	lastOperation map[string]string           // by API
+	lastCreated   map[string]int              // by resourceKey, the place in the text of the last request that creates it
+	described     map[string][]*paste.Request // by idKey
 }
 
 func replayIn(ctx context.Context, text *paste.Paste, options Options, asOf string, now time.Time) (*Report, error) {
@@ -109,16 +93,31 @@ func replayIn(ctx context.Context, text *paste.Paste, options Options, asOf stri
 		return nil, err
 	}
 	s := &session{
-		emulator: &emulator{handler: handler, ctx: ctx, now: now}, text: text, router: options.Router,
+		emulator: &emulator{handler: handler, ctx: ctx, logTime: now}, text: text, router: options.Router,
 		report:   &Report{AsOf: asOf, Prerequisites: []Prerequisite{}},
-		standIns: map[standIn]string{}, ours: map[string]string{}, touched: map[string]bool{}, lastOperation: map[string]string{},
+		standIns: standIns{names: map[standIn]string{}, taken: map[string]int{}},
+		ours:     map[string]string{}, touched: map[string]bool{}, lastOperation: map[string]string{},
+		lastCreated: map[string]int{}, described: map[string][]*paste.Request{},
 	}
+	for i, r := range text.Requests {
+		if name := created(r); name != "" {
+			s.lastCreated[resourceKey(r.API, name)] = i
+		}
+	}
+	for _, d := range text.Described {
+		s.described[idKey(d.API, created(d))] = append(s.described[idKey(d.API, created(d))], d)
+	}
+	kept := 0
 	for i, r := range text.Requests {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		s.current, s.upcoming = r, text.Requests[i+1:]
-		s.report.Exchanges = append(s.report.Exchanges, s.exchange(r))
+		s.current, s.place = r, i
+		x := s.exchange(r)
+		if kept += len(x.Response.Body) + len(x.Resource); kept > maxKept {
+			return nil, fmt.Errorf("line %d: the emulator's answers pass the limit of %d MiB; replay a part of the text", r.Line, maxKept>>20)
+		}
+		s.report.Exchanges = append(s.report.Exchanges, x)
 	}
 	s.compareDescribed()
 	return s.report, nil
@@ -144,6 +143,9 @@ func (s *session) exchange(read *paste.Request) Exchange {
 		resource, x.Planned = entry.Resource, planned(entry.Findings, s.text.Planned)
 	}
 	if answer.ok() && !r.IsRead() {
+		if r.Route.RPC == "" { // the journal names only the collection that a neighbour's create went to
+			resource = cmp.Or(madeByNeighbour(answer.body), resource)
+		}
 		s.touched[resourceKey(r.API, resource)] = true
 		x.Failure = s.settle(r, answer)
 		if stored := s.get(r, resource); stored.ok() {
@@ -158,10 +160,14 @@ func (s *session) exchange(read *paste.Request) Exchange {
 	return x
 }
 
+// assume notes an assumption once, and says so where it starts to leave them out.
 func (s *session) assume(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
-	const most = 200
-	if len(s.report.Assumptions) < most && !slices.ContainsFunc(s.report.Assumptions, func(n paste.Note) bool { return n.Text == text }) {
-		s.report.Assumptions = append(s.report.Assumptions, paste.Note{Line: s.current.Line, Text: text})
+	notes, text := s.report.Assumptions, fmt.Sprintf(format, args...)
+	switch {
+	case len(notes) > maxAssumptions || slices.ContainsFunc(notes, func(n paste.Note) bool { return n.Text == text }):
+		return
+	case len(notes) == maxAssumptions:
+		text = "further notes like these are left out"
 	}
+	s.report.Assumptions = append(notes, paste.Note{Line: s.current.Line, Text: text})
 }

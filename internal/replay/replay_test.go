@@ -1,6 +1,9 @@
 package replay_test
 
 import (
+	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -23,17 +26,22 @@ var options = replay.Options{
 	},
 }
 
-func run(t *testing.T, text string) (report *replay.Report, printed string) {
+func run(t *testing.T, text string) (report *replay.Report, asText string) {
 	t.Helper()
 	report, err := replay.Run(t.Context(), strings.NewReader(text), options)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return report, output(t, report.WriteText)
+}
+
+func output(t *testing.T, write func(w io.Writer, showDefaults bool) error) string {
+	t.Helper()
 	var out strings.Builder
-	if err := report.WriteText(&out, false); err != nil {
+	if err := write(&out, false); err != nil {
 		t.Fatal(err)
 	}
-	return report, out.String()
+	return out.String()
 }
 
 func eachFile(t *testing.T, pattern string, count int, test func(t *testing.T, name, text string)) {
@@ -110,77 +118,79 @@ const (
 	answered = "\nHTTP/2.0 200 OK\n\n"
 )
 
-func TestPrerequisitesLetRequestsWork(t *testing.T) {
-	const lifecycle = "PATCH" + dataproc + "/clusters/c?updateMask=config.lifecycle_config."
-	for name, text := range map[string]string{
-		"start":         "POST" + dataproc + "/clusters/c:start",
-		"deletion time": lifecycle + `auto_delete_time {"config": {"lifecycleConfig": {"autoDeleteTime": "2021-05-01T10:00:00Z"}}}`,
-		"stop schedule": lifecycle + `idle_stop_ttl {"config": {"lifecycleConfig": {"idleStopTtl": "900s"}}}`,
-		"uuid":          "DELETE" + dataproc + "/clusters/c?clusterUuid=0b7c1c52-3f0e-3a55-9d21-6f1f0c2a7e10",
-		"lone poll":     "GET" + dataproc + "/operations/0b7c1c52",
-		"job":           "GET" + dataproc + "/jobs/j1",
-		"job by labels": "POST" + dataproc + `/jobs:submit {"job": {"placement": {"clusterLabels": {"a": "b"}}, "sparkJob": {"mainClass": "M"}}}`,
-		"parameters":    "POST" + dataproc + `/workflowTemplates/flow:instantiate {"parameters": {"INPUT": "x"}}`,
-		"node group":    "POST" + dataproc + `/clusters/c/nodeGroups/drivers:resize {"size": 3}`,
-		"two tries":     strings.Repeat("POST"+dataproc+`/clusters {"clusterName": "c"}`+"\n", 2),
-		"workload":      "POST" + gke + `/c/nodePools {"nodePool": {"name": "n", "config": {"workloadMetadataConfig": {"mode": "GKE_METADATA"}}}}`,
-		"no upgrades":   "POST" + gke + `/c/nodePools/n:setManagement {"management": {"autoRepair": true}}`,
-		"policy":        "POST" + gke + `/c:setNetworkPolicy {"networkPolicy": {"enabled": true, "provider": "CALICO"}}`,
-		"rotation":      "POST" + gke + "/c:completeIpRotation",
-		"etag":          "PUT" + gke + `/c/nodePools/n {"etag": "abc", "tags": {"tags": ["a"]}}`,
-		"maintenance":   "POST" + gke + `/c:setMaintenancePolicy {"maintenancePolicy": {"resourceVersion": "abc", "window": {}}}`,
-		"GKE poll":      "GET" + strings.TrimSuffix(gke, "clusters") + "operations/operation-1-a",
-		"placeholders": `POST https://REGION-dataproc.googleapis.com/v1/projects/<project id>/regions/REGION/clusters
-			{"projectId": "***", "clusterName": "${NAME}", "labels": {"owner": "<me>"},
-			"config": {"configBucket": "[BUCKET]", "workerConfig": {"numInstances": ${N}, "machineTypeUri": "MACHINE_TYPE"},
-			"gceClusterConfig": {"zoneUri": "xxx", "subnetworkUri": "projects/XXXX/regions/REGION/subnetworks/net-***"}}}`,
-		"GKE placeholders": `POST https://container.googleapis.com/v1/projects/***/zones/$ZONE/clusters
-			{"cluster": {"name": "CLUSTER_NAME", "initialNodeCount": 1, "workloadIdentityConfig": {"workloadPool": "<project>.svc.id.goog"},
-			"ipAllocationPolicy": {"clusterIpv4CidrBlock": "x.x.x.x/14"}}}`,
-	} {
-		t.Run(name, func(t *testing.T) { wantAccepted(t, text) })
+func TestTheClockFollowsEachPaste(t *testing.T) {
+	const (
+		first  = "2024-01-02T10:00:00Z GET" + dataproc + "/clusters\n"
+		create = "T10:00:00Z POST" + dataproc + `/clusters {"clusterName": "c", "config": {"lifecycleConfig": {"autoDeleteTtl": "3600s"}}}`
+		read   = ":00Z GET" + dataproc + "/clusters/c\n"
+	)
+	for _, day := range []string{"2024-01-02", "2024-03-04", "2023-11-12"} {
+		_, printed := run(t, first+day+create+"\n"+day+"T10:59"+read+day+"T11:01"+read)
+		wantPrinted(t, printed, `\(line 3\)\n +200 OK\n\n.*\(line 4\)\n +404`)
 	}
 }
 
-func TestDescribedResourcesReplay(t *testing.T) {
-	for name, tc := range map[string]struct{ url, body string }{
-		"Dataproc":  {dataproc + "/clusters", `{"clusterName": "c", "config": {"secondaryWorkerConfig": {"numInstances": 2}}}`},
-		"GKE":       {gke, `{"cluster": {"name": "c", "initialNodeCount": 1}}`},
-		"private":   {gke, `{"cluster": {"name": "c", "initialNodeCount": 1, "privateClusterConfig": {"masterIpv4CidrBlock": "172.16.0.0/28"}}}`},
-		"Autopilot": {strings.Replace(gke, "4-a", "4", 1), `{"cluster": {"name": "c", "autopilot": {"enabled": true}}}`},
-	} {
-		t.Run(name, func(t *testing.T) {
-			create := "POST" + tc.url + "\n" + tc.body
-			created, _ := run(t, create)
-			described := string(created.Exchanges[0].Resource)
-			wantAccepted(t, described)
-			wantPrinted(t, wantAccepted(t, create+"\n\nIt reads:\n"+described), "description on line 5 agrees")
-			wantPrinted(t, wantAccepted(t, "GET"+tc.url+"/c"+answered+described), "copied from line 2")
-		})
+func TestSecretsAreHidden(t *testing.T) {
+	report, _ := run(t, "PATCH"+dataproc+`/clusters/c?updateMask=labels {"config": {"gceClusterConfig": {
+		"tags": ["--password", "hunter2", "token=hunter2", "Bearer hunter2", "seen"], "metadata": {"db-secret": "hunter2"}}}}`)
+	for _, text := range []string{output(t, report.WriteText), output(t, report.WriteMarkdown)} {
+		if strings.Contains(text, "hunter2") || !strings.Contains(text, "seen") {
+			t.Errorf("the report is:\n%s", text)
+		}
 	}
 }
 
-func TestWhatGoogleRefusedIsRefused(t *testing.T) {
-	const setLabels = "POST" + gke + `/c:setResourceLabels {"labelFingerprint": "aaaa", "resourceLabels": {"a": "b"}}` + "\n"
-	for name, tc := range map[string]struct{ text, want string }{
-		"a bad name":     {"POST" + dataproc + `/clusters {"clusterName": "PROD_ETL"}`, `Cluster name 'PROD_ETL' must match`},
-		"a missing one":  {"GET" + dataproc + "/clusters/c\nHTTP/2.0 404 Not Found\n", `404 NOT_FOUND.*\n.*agrees`},
-		"read, then new": {"GET" + dataproc + "/clusters/c\nPOST" + dataproc + `/clusters {"clusterName": "c"}`, `(?s)404 NOT_FOUND.*200 OK`},
-		"deleted":        {"DELETE" + dataproc + "/clusters/c\nGET" + dataproc + "/clusters/c", `(?s)200 OK.*404 NOT_FOUND`},
-		"a stale fingerprint": {
-			"GET" + gke + "/c" + answered + `{"name": "c", "labelFingerprint": "aaaa"}` + "\n" + setLabels + setLabels,
-			`(?s)200 OK.*200 OK.*gke.cluster.label-fingerprint`,
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			_, printed := run(t, tc.text)
-			wantPrinted(t, printed, tc.want)
-		})
+func TestAssumptionsSayWhereTheyEnd(t *testing.T) {
+	for count, want := range map[int]string{200: "is a placeholder", 201: "left out", 300: "left out"} {
+		var tags strings.Builder
+		for i := range count {
+			fmt.Fprintf(&tags, `"<tag %d>",`, i)
+		}
+		report, _ := run(t, "POST"+dataproc+`/clusters {"clusterName": "c", "config": {"gceClusterConfig": {"tags": [`+tags.String()+"]}}}")
+		if notes := report.Assumptions; len(notes) != min(count, 201) || !strings.Contains(notes[len(notes)-1].Text, want) {
+			t.Errorf("%d placeholders give %d notes, the last %v", count, len(notes), notes[len(notes)-1])
+		}
 	}
 }
 
-func TestGooglesAnswerIsCompared(t *testing.T) {
-	_, printed := run(t, "POST"+dataproc+`/clusters {"clusterName": "c"}`+"\nGET"+dataproc+"/clusters/c"+answered+
-		`{"clusterName": "c", "clusterUuid": "u", "config": {"workerConfig": {"numInstances": 7}}}`)
-	wantPrinted(t, printed, `line 3 differs\n +config.workerConfig.numInstances\n +Google +7\n +emulator +2\n$`)
+func TestAnswersAreKeptUpTo128MiB(t *testing.T) {
+	mebibyte := []byte(`"` + strings.Repeat("x", 1<<20-2) + `"`)
+	large := options
+	large.Start = func(string, time.Time) (http.Handler, error) {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, "/clusters") {
+				_, _ = w.Write(mebibyte)
+			}
+		}), nil
+	}
+	_, err := replay.Run(t.Context(), strings.NewReader(strings.Repeat("GET"+dataproc+"/clusters\n", 200)), large)
+	if want := "line 129: the emulator's answers pass the limit of 128 MiB"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error %v, want %q", err, want)
+	}
+}
+
+// FuzzRun checks that whatever is read gets an answer that is no server error, and prints in each format.
+func FuzzRun(f *testing.F) {
+	paths, _ := filepath.Glob("../../testdata/[gpr]*/*.*") // gke-diffs, payloads and reports
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(text))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		report, err := replay.Run(t.Context(), strings.NewReader(text), options)
+		if err != nil {
+			return
+		}
+		if _, err := json.Marshal(report); err != nil || output(t, report.WriteText) == "" || output(t, report.WriteMarkdown) == "" {
+			t.Errorf("the report does not print: %v", err)
+		}
+		for _, x := range report.Exchanges {
+			if x.Response.Status == http.StatusInternalServerError {
+				t.Errorf("line %d is answered %s", x.Line, x.Response.Body)
+			}
+		}
+	})
 }

@@ -24,7 +24,7 @@ type Report struct {
 	SuggestedAsOf string `json:"suggestedAsOf,omitempty"`
 	Eras          *Eras  `json:"eras,omitempty"`
 
-	Rules []rule.Info `json:"rules,omitempty"` // those that the findings name
+	Rules []rule.Info `json:"rules,omitempty"` // those that the findings and the changes name
 }
 
 // Exchange is one of the text's own requests.
@@ -95,9 +95,12 @@ func (r *Report) Findings() (findings []finding.Finding) {
 
 func (r *Report) explain(rules []rule.Info) {
 	named := map[string]bool{}
-	for _, x := range r.Exchanges {
-		for _, f := range x.Findings {
-			named[f.Rule] = true
+	for _, f := range r.Findings() {
+		named[f.Rule] = true
+	}
+	if r.Eras != nil {
+		for _, c := range r.Eras.Changes {
+			named[c.Rule] = true
 		}
 	}
 	r.Rules = slices.DeleteFunc(slices.Clone(rules), func(info rule.Info) bool { return !named[info.ID] })

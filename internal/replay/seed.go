@@ -1,12 +1,14 @@
 package replay
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/paste"
 	"github.com/emulator/emulator/internal/schema"
@@ -30,25 +32,6 @@ var plainest = map[string]string{
 	"batches":          `{"sparkBatch": {"mainClass": "Main"}}`,
 	"sessions":         `{"jupyterSession": {"kernel": "PYTHON"}}`,
 	"sessionTemplates": `{"jupyterSession": {"kernel": "PYTHON"}}`,
-}
-
-func collectionOf(name string) string {
-	return names.Last(strings.TrimSuffix(name, "/"+names.Last(name)))
-}
-
-func resourceType(api, name string) *schema.Message {
-	kind := map[string]string{
-		"clusters": "Cluster", "nodePools": "NodePool", "nodeGroups": "NodeGroup", "jobs": "Job", "autoscalingPolicies": "AutoscalingPolicy",
-		"workflowTemplates": "WorkflowTemplate", "batches": "Batch", "sessions": "Session", "sessionTemplates": "SessionTemplate",
-	}[collectionOf(name)]
-	switch {
-	case kind == "":
-		return nil
-	case api == container:
-		return schema.Lookup("google.container.v1." + kind)
-	default:
-		return schema.Lookup("google.cloud.dataproc.v1." + kind)
-	}
 }
 
 // seeds returns the bodies to try for a resource, the most faithful first.
@@ -113,14 +96,18 @@ func (s *session) creation(like *paste.Request, name string, seed jsontree.Value
 func (s *session) about(r *paste.Request) []*paste.Request {
 	requests := []*paste.Request{r}
 	if chain := resourcesOn(s.current.Route.Target); len(chain) > 0 {
-		for _, later := range s.upcoming {
-			if !later.IsRead() && strings.HasPrefix(later.Route.Target+"/", chain[0]+"/") {
+		inside := chain[0] + "/"
+		for _, later := range s.text.Requests[s.place+1:] {
+			if target := later.Route.Target; !later.IsRead() && (target == chain[0] || strings.HasPrefix(target, inside)) {
 				requests = append(requests, later)
 			}
 		}
 	}
 	return requests
 }
+
+// shortestLifetimes leave room for any update, which may only lengthen one.
+var shortestLifetimes = map[string]string{"idleDeleteTtl": "300s", "idleStopTtl": "300s", "autoDeleteTtl": "600s", "autoStopTtl": "600s"}
 
 // dataprocClusterFor shapes a cluster so that the text's updates are possible, and leaves the rest to the defaults.
 func (s *session) dataprocClusterFor(r *paste.Request, name string) jsontree.Value {
@@ -136,14 +123,13 @@ func (s *session) dataprocClusterFor(r *paste.Request, name string) jsontree.Val
 		for path := range strings.SplitSeq(schema.CamelCase(request.Query["updateMask"]), ",") {
 			switch leaf := path[strings.LastIndexByte(path, '.')+1:]; {
 			case strings.HasPrefix(path, "config.lifecycleConfig."):
-				// The shortest schedule, as an update may only lengthen one.
-				shortest := map[bool]string{true: "300s", false: "600s"}[strings.HasPrefix(leaf, "idle")]
-				cluster = put(cluster, "config.lifecycleConfig."+strings.Replace(leaf, "Time", "Ttl", 1), jsontree.Text(shortest))
-			case leaf == "policyUri":
+				ttl := strings.Replace(leaf, "Time", "Ttl", 1)
+				cluster = put(cluster, "config.lifecycleConfig."+ttl, optional(shortestLifetimes[ttl]))
+			case path == "config.autoscalingConfig.policyUri":
 				cluster = put(cluster, path, jsontree.Text(placeOf(name)+"/autoscalingPolicies/my-earlier-policy"))
 			case strings.HasPrefix(path, "config.secondaryWorkerConfig.") && leaf != "numInstances":
 				cluster = put(cluster, "config.secondaryWorkerConfig.numInstances", jsontree.Int(2))
-			case leaf == "userServiceAccountMapping":
+			case path == "config.securityConfig.identityConfig.userServiceAccountMapping":
 				account := "my-account@" + names.Segment(name, "projects") + ".iam.gserviceaccount.com"
 				cluster = put(cluster, path+`["user@example.com"]`, jsontree.Text(account))
 				cluster = put(cluster, "config.gceClusterConfig.serviceAccount", jsontree.Text(account))
@@ -153,7 +139,7 @@ func (s *session) dataprocClusterFor(r *paste.Request, name string) jsontree.Val
 	return cluster
 }
 
-var channelInMessage = pattern(`release_channel (RAPID|REGULAR|STABLE|EXTENDED)`)
+var channelInMessage = lazy.Regexp(`release_channel (RAPID|REGULAR|STABLE|EXTENDED)`)
 
 // gkeClusterFor gives a cluster the features that the text's pools and updates rest on.
 func (s *session) gkeClusterFor(r *paste.Request, cluster jsontree.Value) jsontree.Value {
@@ -164,17 +150,19 @@ func (s *session) gkeClusterFor(r *paste.Request, cluster jsontree.Value) jsontr
 		}
 		pool, text := resourceIn(request), body.String()
 		if strings.Contains(text, `"GKE_METADATA`) && !strings.Contains(strings.ToLower(refusal), "workload") {
-			cluster = put(cluster, "workloadIdentityConfig.workloadPool", jsontree.Text(names.Segment(r.Route.Target, "projects")+".svc.id.goog"))
+			project := names.Segment(r.Route.Target, "projects")
+			cluster = put(cluster, "workloadIdentityConfig.workloadPool", jsontree.Text(project+".svc.id.goog"))
 		}
+		management := pool.Get("management")
 		if m := channelInMessage().FindStringSubmatch(refusal); m != nil {
 			cluster = put(cluster, "releaseChannel.channel", jsontree.Text(m[1]))
-		} else if management := pool.Get("management"); management.Exists() && (!management.Get("autoUpgrade").True() || !management.Get("autoRepair").True()) {
+		} else if management.Exists() && (!management.Get("autoUpgrade").True() || !management.Get("autoRepair").True()) {
 			cluster = put(cluster, "releaseChannel.channel", jsontree.Text("UNSPECIFIED"))
 		}
 		if body.At("networkPolicy.enabled").True() && !strings.Contains(refusal, "addon") {
 			cluster = put(cluster, "addonsConfig.networkPolicyConfig.disabled", jsontree.Flag(false))
 		}
-		if pool.Get("networkConfig").Exists() || pool.Get("maxPodsConstraint").Exists() || strings.Contains(text, "odRanges") {
+		if pool.Get("networkConfig").Exists() || pool.Get("maxPodsConstraint").Exists() || strings.Contains(strings.ToLower(text), "podranges") {
 			cluster = put(cluster, "ipAllocationPolicy.useIpAliases", jsontree.Flag(true))
 		}
 		for _, path := range []string{"nodePool.version", "nodeVersion", "masterVersion", "update.desiredNodeVersion", "update.desiredMasterVersion"} {
@@ -190,8 +178,9 @@ func (s *session) gkeClusterFor(r *paste.Request, cluster jsontree.Value) jsontr
 func templateFor(r *paste.Request, template jsontree.Value) jsontree.Value {
 	var parameters, args []jsontree.Value
 	for _, m := range r.Body.Get("parameters").Members {
-		place := "jobs['step'].sparkJob.args[" + jsontree.Int(int64(len(args))).Text + "]"
-		parameters, args = append(parameters, object("name", m.Key).With("fields", jsontree.Texts(place))), append(args, jsontree.Text("value"))
+		place := fmt.Sprintf("jobs['step'].sparkJob.args[%d]", len(args))
+		parameters = append(parameters, object("name", m.Key).With("fields", jsontree.Texts(place)))
+		args = append(args, jsontree.Text("value"))
 	}
 	if len(parameters) == 0 {
 		return template

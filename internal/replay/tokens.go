@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/paste"
 )
@@ -66,7 +67,7 @@ func (s *session) mapPath(r *paste.Request) {
 	}
 }
 
-var staleToken = pattern(`(?i)fingerprint|etag|resource ?version|concurrent|uuid|version .*match`)
+var staleToken = lazy.Regexp(`(?i)fingerprint|etag|resource ?version|concurrent|uuid|version .*match`)
 
 // mapTokens replaces Google's fingerprints, etags and uuids. One that the text
 // shows being read keeps its age; any other is taken to be current, unless Google refused it.
