@@ -46,10 +46,10 @@ The exit status is 0 whatever the API answers, 1 if --fail-on matches, and 2 if 
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command, args[0]) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.asOf, "as-of", "", "behave as Google did in a month, YYYY-MM")
-	flags.StringVar(&f.compare, "compare-as-of", "", "show what Google changed between two months, YYYY-MM,YYYY-MM")
-	flags.StringVar(&f.failOn, "fail-on", "", "exit 1 on these kinds of finding: rejected,changed,dropped,ignored,defaulted")
-	flags.StringVar(&f.format, "format", "text", "text, json or markdown")
+	flags.StringVar(&f.asOf, "as-of", "", "behave as Google did in a month, written `YYYY-MM`")
+	flags.StringVar(&f.compare, "compare-as-of", "", "show what Google changed between two months, written `YYYY-MM,YYYY-MM`")
+	flags.StringVar(&f.failOn, "fail-on", "", "exit 1 on these `kinds` of finding: rejected,changed,dropped,ignored,defaulted")
+	flags.StringVar(&f.format, "format", "text", "the `form` to print: text, json or markdown")
 	flags.BoolVar(&f.json, "json", false, "the same as --format json")
 	flags.BoolVar(&f.defaults, "defaults", false, "list each field that the server filled")
 	flags.BoolVar(&f.lenient, "lenient", false, "pass over fields and enum values that the emulator does not know")
@@ -69,7 +69,7 @@ func (f replayFlags) run(command *cobra.Command, path string) error {
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return err
+			return fmt.Errorf("cannot read %s: %w", path, rootCause(err))
 		}
 		defer func() { _ = file.Close() }()
 		input, name = file, path
@@ -125,7 +125,7 @@ func (f replayFlags) writer() (func(r *replay.Report, w io.Writer, showDefaults 
 	}
 }
 
-func printJSON[T any](w io.Writer, value T) error {
+func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)

@@ -41,7 +41,7 @@ func runCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.endpoints, "endpoints", false, endpointsUsage)
 	command.Flags().BoolVar(&flags.defaults, "defaults", false, "also print the fields that the server filled in")
 	command.Flags().StringVar(&flags.failOn, "fail-on", "",
-		"exit 1 if the command succeeds with findings of these `kinds`: changed,dropped,ignored,rejected")
+		"exit 1 if the command succeeds with findings of these `kinds`: rejected,changed,dropped,ignored,defaulted")
 	return command
 }
 

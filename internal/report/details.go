@@ -42,10 +42,10 @@ func Details(f finding.Finding) []Detail {
 func entries(value jsontree.Value) []string {
 	var texts []string
 	for _, item := range value.Items {
-		texts = append(texts, JSON(item))
+		texts = append(texts, oneLine(item))
 	}
 	for _, m := range value.Members {
-		texts = append(texts, JSON(jsontree.Text(m.Key))+": "+JSON(m.Value))
+		texts = append(texts, oneLine(jsontree.Text(m.Key))+": "+oneLine(m.Value))
 	}
 	return texts
 }

@@ -12,15 +12,15 @@ import (
 // longest is the length in characters past which a value is cut.
 const longest = 200
 
-// JSON prints a value on one line, for reading: angle brackets stand for themselves.
-func JSON(value jsontree.Value) string {
+// oneLine prints a value for reading: angle brackets stand for themselves.
+func oneLine(value jsontree.Value) string {
 	return angleBrackets.Replace(value.String())
 }
 
 var angleBrackets = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">")
 
 // Short prints a value on one line of readable length.
-func Short(value jsontree.Value) string { return Cut(JSON(value)) }
+func Short(value jsontree.Value) string { return Cut(oneLine(value)) }
 
 // Cut leaves out the middle of a long text. The end stays, as URIs differ there.
 func Cut(text string) string {
