@@ -45,10 +45,10 @@ func (t *trace) at(s spot) []Finding {
 	case !s.sent.Exists() && s.stored.Equal(t.before.Follow(s.path)):
 		return nil // an update leaves the rest of the resource as it was
 	case s.sent.Kind == jsontree.Object && len(s.sent.Members) == 0 && t.before.Exists() && s.stored.Equal(t.before.Follow(s.path)):
-		return nil
+		return nil // and so does a block that it sends empty
 	case !s.stored.Exists():
 		return t.one(s)
-	case s.stored.Kind == jsontree.Object && s.field.Map && !s.path[len(s.path)-1].Quoted:
+	case s.stored.Kind == jsontree.Object && s.field.Map:
 		return t.entries(s)
 	case s.stored.Kind == jsontree.Object:
 		return t.folded(s, t.members(s, s.field.Message()))
@@ -71,10 +71,10 @@ func (t *trace) folded(s spot, inner []Finding) []Finding {
 		return inner
 	}
 	if len(inner) == 0 {
-		if len(s.stored.Members) > 0 || t.before.Follow(s.path).Exists() {
+		if len(s.stored.Members) > 0 || (len(s.stored.Items) > 0 && t.before.Follow(s.path).Exists()) {
 			return nil
 		}
-		return t.one(s)
+		return t.one(s) // a block that is new and empty, or was emptied
 	}
 	whole := t.finding(s, inner[0].Rule)
 	others := slices.DeleteFunc(slices.Clone(inner), func(f Finding) bool { return f.Rule == whole.Rule })
@@ -84,23 +84,23 @@ func (t *trace) folded(s spot, inner []Finding) []Finding {
 	return append([]Finding{whole}, others...)
 }
 
-// entries reports the keys that a rule added to a map together.
+// entries reports each entry of a map that was sent and differs, and together the keys that one rule added.
 func (t *trace) entries(s spot) (findings []Finding) {
-	sent := map[string]bool{}
+	sent, stored, before := index(s.sent), index(s.stored), index(t.before.Follow(s.path))
+	historyOf := t.history.at(s.path).byKey()
 	for _, m := range s.sent.Members {
-		sent[m.Key] = true
-		if entry := s.down(jsontree.Step{Key: m.Key, Quoted: true}, s.field); !entry.sent.Equal(entry.stored) {
-			findings = append(findings, t.one(entry)...)
+		if !sent[m.Key].Equal(stored[m.Key]) {
+			entry := spot{s.path.Then(jsontree.Step{Key: m.Key, Quoted: true}), s.field, sent[m.Key], stored[m.Key]}
+			findings = append(findings, t.finding(entry, t.ruleID(historyOf(m.Key).culprit(entry.sent), entry)))
 		}
 	}
 	var culprits []*rule.Info
 	added := map[*rule.Info][]jsontree.Member{}
 	for _, m := range s.stored.Members {
-		path := s.path.Then(jsontree.Step{Key: m.Key})
-		if sent[m.Key] || m.Value.Equal(t.before.Follow(path)) {
+		if sent[m.Key].Exists() || m.Value.Equal(before[m.Key]) {
 			continue
 		}
-		culprit := t.culprit(path, jsontree.Value{})
+		culprit := historyOf(m.Key).culprit(jsontree.Value{})
 		if added[culprit] == nil {
 			culprits = append(culprits, culprit)
 		}
@@ -117,7 +117,7 @@ func (t *trace) entries(s spot) (findings []Finding) {
 }
 
 func (t *trace) one(s spot) []Finding {
-	return []Finding{t.finding(s, t.ruleID(t.culprit(s.path, s.sent), s))}
+	return []Finding{t.finding(s, t.ruleID(t.history.at(s.path).culprit(s.sent), s))}
 }
 
 func (t *trace) ruleID(culprit *rule.Info, s spot) string {
@@ -129,6 +129,8 @@ func (t *trace) ruleID(culprit *rule.Info, s spot) string {
 		return utcTimes.ID
 	case culprit != nil:
 		return culprit.ID
+	case t.tooLarge:
+		return tooLarge.ID
 	default:
 		return t.Unapplied
 	}
@@ -149,8 +151,7 @@ func (t *trace) finding(s spot, ruleID string) Finding {
 
 // reaches reports whether the write's mask covers a path or something inside it.
 func (t *trace) reaches(path jsontree.Path) bool {
-	return t.Mask == nil || slices.ContainsFunc(t.Mask, func(text string) bool {
-		masked := jsontree.ParsePath(text)
+	return t.Mask == nil || slices.ContainsFunc(t.mask, func(masked jsontree.Path) bool {
 		return path.Within(masked) || masked.Within(path)
 	})
 }

@@ -5,7 +5,6 @@ package finding
 import (
 	"encoding/json"
 
-	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/apierror"
@@ -42,9 +41,10 @@ type Finding struct {
 
 // Write says how a request bears on a resource.
 type Write struct {
-	Resource string    // the name that a read takes
-	Sent     []Mapping // where the request's parts land
-	Owned    []string  // names of fields that the server alone sets, beyond the output-only ones
+	Resource string        // the name that a read takes
+	Sent     []Mapping     // where the request's parts land
+	Owned    []string      // names of fields that the server alone sets, beyond the output-only ones
+	Parent   proto.Message // the resource that holds this one, if the rules read it
 
 	// The rest is for updates.
 	Before    proto.Message
@@ -101,6 +101,14 @@ func (n *Notes) Name(resource string) {
 // Resource returns the name of what the request wrote; "" if no rules ran.
 func (n *Notes) Resource() string { return n.write.Resource }
 
+// Size returns the bytes of stored resources that the notes keep alive; 0 for nil.
+func (n *Notes) Size() int {
+	if n == nil {
+		return 0
+	}
+	return proto.Size(n.write.Before) + proto.Size(n.write.Parent)
+}
+
 // Account is what became of one request.
 type Account struct {
 	Stored   jsontree.Value // the resource as the rules left it
@@ -120,7 +128,9 @@ func (n *Notes) Account(requestType *schema.Message, request jsontree.Value, ver
 	if err != nil {
 		return Account{}
 	}
-	return Account{Stored: t.whole, Findings: t.compare(n.sent(request))}
+	// A field may be spelt otherwise where it lands: a request's int64 is a string, and the resource's int32 a number.
+	sent := restjson.Canonical(t.typ, n.sent(request))
+	return Account{Stored: t.whole, Findings: t.compare(sent)}
 }
 
 // sent returns the request's parts, laid out as the resource is.
@@ -140,13 +150,15 @@ func (n *Notes) rejections(request jsontree.Value) []Finding {
 		faults = []*apierror.Error{n.refusal}
 	}
 	var findings []Finding
+	sent := n.sent(request)
 	for _, fault := range faults {
 		f := Finding{Kind: Rejected, Field: fault.Field, Rule: fault.Rule, Message: fault.Message}
 		if f.Rule == "" {
 			f.Rule = generalRule(fault.Code).ID
 		}
 		if f.Field != "" {
-			if f.Sent = raw(n.sent(request).At(f.Field)); f.Sent == nil {
+			f.Sent = raw(sent.At(f.Field))
+			if f.Sent == nil {
 				f.Sent = raw(request.At(f.Field))
 			}
 		}
@@ -160,17 +172,4 @@ func raw(value jsontree.Value) json.RawMessage {
 		return nil
 	}
 	return value.Append(nil)
-}
-
-func generalRule(code codes.Code) rule.Info {
-	switch code {
-	case codes.NotFound:
-		return notFound
-	case codes.AlreadyExists:
-		return alreadyExists
-	case codes.Unimplemented:
-		return NotImplemented
-	default:
-		return refused
-	}
 }

@@ -2,6 +2,8 @@ package finding_test
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 	"testing"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
@@ -47,7 +49,14 @@ func TestFindings(t *testing.T) {
 		"a zero is not lost": {sent: `{"config": {"tempBucket": "", "initializationActions": []}}`},
 		"the server's own":   {sent: `{}`, rules: rules{sets("r", "clusterUuid", `"u"`)}},
 		"defaulted":          {sent: `{}`, rules: rules{sets("r", "projectId", `"p"`)}, want: []string{`defaulted projectId >"p" r`}},
-		"dropped":            {sent: `{"projectId": "p"}`, rules: rules{sets("r", "projectId", "")}, want: []string{`dropped projectId "p"> r`}},
+		"dropped": {
+			sent: `{"projectId": "p"}`, rules: rules{sets("r", "projectId", "")}, want: []string{`dropped projectId "p"> r`},
+		},
+		"a map's entries, each by its rule": {
+			sent:  `{"labels": {"a": "1", "b": "2"}}`,
+			rules: rules{sets("first", "labels", `{"a": "0", "b": "2"}`), sets("second", "labels", `{"a": "0"}`)},
+			want:  []string{`changed labels["a"] "1">"0" first`, `dropped labels["b"] "2"> second`},
+		},
 		"a filled block": {
 			sent: `{"config": {}}`, rules: rules{sets("r", bucket, `"b"`)}, want: []string{`changed config {}>{"configBucket":"b"} r`},
 		},
@@ -83,6 +92,46 @@ func TestFindings(t *testing.T) {
 				t.Errorf("findings (-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestAHugeResourceIsComparedButNotTraced(t *testing.T) {
+	for name, tc := range map[string]struct {
+		keys, valueBytes int
+		rule             string
+	}{
+		"49,000 values": {49_000, 0, "r"},
+		"51,000 values": {51_000, 0, "emulator.too-large-to-trace"},
+		"under 2 MiB":   {1, 2<<20 - 100, "r"},
+		"over 2 MiB":    {1, 2 << 20, "emulator.too-large-to-trace"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			sent := &pb.Cluster{}
+			for i := range tc.keys {
+				field.Put(&sent.Labels, strconv.Itoa(i), strings.Repeat("v", tc.valueBytes))
+			}
+			var notes finding.Notes
+			if _, err := finding.Explain(&notes, finding.Write{Sent: finding.Whole("cluster")}, rule.Facts{},
+				func(f rule.Facts) (*pb.Cluster, error) {
+					return rules{sets("r", "projectId", `"p"`)}.Result(f, sent, nil)
+				}); err != nil {
+				t.Fatal(err)
+			}
+			got := account(&notes, string(restjson.Dialect{}.Marshal(sent)))
+			if diff := cmp.Diff([]string{`defaulted projectId >"p" ` + tc.rule}, got); diff != "" {
+				t.Errorf("findings (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestNotesCountWhatTheyKeepAlive(t *testing.T) {
+	var notes finding.Notes
+	stored := &pb.Cluster{ClusterName: strings.Repeat("c", 1000)}
+	_, err := finding.Explain(&notes, finding.Write{Before: stored, Parent: stored}, rule.Facts{},
+		func(rule.Facts) (*pb.Cluster, error) { return stored, nil })
+	if size := notes.Size(); err != nil || size < 2000 {
+		t.Errorf("size %d, error %v; want that of both resources", size, err)
 	}
 }
 

@@ -1,6 +1,10 @@
 package finding
 
-import "github.com/emulator/emulator/internal/rule"
+import (
+	"google.golang.org/grpc/codes"
+
+	"github.com/emulator/emulator/internal/rule"
+)
 
 var (
 	// NotImplemented is the rule behind every 501.
@@ -16,6 +20,12 @@ var (
 		Does:     "A fault that was set under /_emulator/faults picked this request.",
 		Advice:   "Remove the fault to get the ordinary answer.",
 		Evidence: rule.Inferred("a feature of the emulator, not a behaviour of Google's"),
+	}
+	tooLarge = rule.Info{
+		ID:       "emulator.too-large-to-trace",
+		Does:     "Stands for whichever rule changed a resource that is too large to be traced rule by rule.",
+		Advice:   "Send the request without its largest list or map to learn the rule.",
+		Evidence: rule.Inferred("a limit of the emulator, not a behaviour of Google's"),
 	}
 	notFound = rule.Info{
 		ID:       "api.not-found",
@@ -45,5 +55,18 @@ var (
 
 // Rules describes the rules that belong to no one API.
 func Rules() []rule.Info {
-	return []rule.Info{NotImplemented, InjectedFault, notFound, alreadyExists, refused, utcTimes}
+	return []rule.Info{NotImplemented, InjectedFault, tooLarge, notFound, alreadyExists, refused, utcTimes}
+}
+
+func generalRule(code codes.Code) rule.Info {
+	switch code {
+	case codes.NotFound:
+		return notFound
+	case codes.AlreadyExists:
+		return alreadyExists
+	case codes.Unimplemented:
+		return NotImplemented
+	default:
+		return refused
+	}
 }

@@ -12,18 +12,21 @@ import (
 	"github.com/emulator/emulator/internal/schema"
 )
 
+// A trace renders and keeps a resource dozens of times, so it gives up on a huge one.
+const (
+	maxTracedBytes  = 2 << 20
+	maxTracedValues = 50_000
+)
+
 // trace is a resource after each rule that changed it.
 type trace struct {
 	Write
-	typ    *schema.Message
-	whole  jsontree.Value // the result, with the server's own fields
-	before jsontree.Value // absent for a create
-	steps  []step         // the first has no rule: it is where the rules started
-}
-
-type step struct {
-	rule  *rule.Info
-	value jsontree.Value
+	typ      *schema.Message
+	mask     []jsontree.Path
+	whole    jsontree.Value // the result, with the server's own fields
+	before   jsontree.Value // absent for a create
+	history  history
+	tooLarge bool // there is no history
 }
 
 func newTrace(dialect restjson.Dialect, write Write, rerun func(rule.Watcher) (proto.Message, error)) (*trace, error) {
@@ -36,18 +39,24 @@ func newTrace(dialect restjson.Dialect, write Write, rerun func(rule.Watcher) (p
 	if write.Before != nil {
 		t.before = t.clientFields(t.typ, dialect.Tree(write.Before))
 	}
+	for _, path := range write.Mask {
+		t.mask = append(t.mask, jsontree.ParsePath(path))
+	}
 	var resource proto.Message
 	var last []byte
 	_, err = rerun(func(applied *rule.Info, value proto.Message) {
 		if schema.Of(value) == t.typ {
 			resource = value
 		}
-		if resource == nil || (applied == nil && t.steps != nil) {
+		if resource == nil || t.tooLarge || (applied == nil && t.history != nil) {
 			return
 		}
-		if text := dialect.Marshal(resource); !bytes.Equal(text, last) {
+		switch text := dialect.Marshal(resource); {
+		case len(text) > maxTracedBytes || bytes.Count(text, []byte(",")) > maxTracedValues:
+			t.history, t.tooLarge = nil, true
+		case !bytes.Equal(text, last):
 			last = text
-			t.steps = append(t.steps, step{applied, t.clientFields(t.typ, jsontree.MustParse(string(text)))})
+			t.history = append(t.history, step{applied, t.clientFields(t.typ, jsontree.MustParse(string(text)))})
 		}
 	})
 	return t, err
@@ -77,18 +86,4 @@ func (t *trace) clientFields(typ *schema.Message, value jsontree.Value) jsontree
 		members = append(members, m)
 	}
 	return jsontree.Record(members...)
-}
-
-// culprit returns the first rule that changed a field after it last held what was sent.
-func (t *trace) culprit(path jsontree.Path, sent jsontree.Value) *rule.Info {
-	var first *rule.Info
-	for i := 1; i < len(t.steps); i++ {
-		switch value := t.steps[i].value.Follow(path); {
-		case value.Equal(sent):
-			first = nil
-		case first == nil && !value.Equal(t.steps[i-1].value.Follow(path)):
-			first = t.steps[i].rule
-		}
-	}
-	return first
 }
