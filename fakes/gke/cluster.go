@@ -23,7 +23,7 @@ func (service) CreateCluster(ctx context.Context, req *pb.CreateClusterRequest) 
 		return nil, err
 	}
 	a.cluster, a.pool = sent.GetName(), ""
-	network, subnetwork := rules.NetworkNames(a.project, regionOf(a), sent)
+	network, subnetwork := rules.NetworkNames(a.project, a.region(), sent)
 	f := withNetwork(tx, facts(tx, a, nil), network, subnetwork)
 	cluster, err := finding.Explain(tx.Notes, finding.Write{Resource: a.key(), Sent: finding.Whole("cluster"), Owned: owned}, f,
 		func(f rules.Facts) (*pb.Cluster, error) { return rules.CreateCluster(f, sent) })
@@ -89,15 +89,15 @@ func (service) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRequest) 
 		kind = pb.Operation_UPGRADE_MASTER
 	}
 	if change := rules.PoolPart(u); !change.Empty() {
-		if a.pool, err = rules.ChoosePool(tx.Era, cluster, u.GetDesiredNodePoolId()); err == nil {
-			cluster, err = withChangedPool(tx, a, cluster, change, "")
+		if a.pool, err = rules.ChoosePool(tx.Era, cluster, u.GetDesiredNodePoolId()); err != nil {
+			return nil, err
+		}
+		if cluster, err = withChangedPool(tx, a, cluster, change, ""); err != nil {
+			return nil, err
 		}
 		if u.GetDesiredNodePoolAutoscaling() == nil {
 			kind = pb.Operation_UPGRADE_NODES
 		}
-	}
-	if err != nil {
-		return nil, err
 	}
 	return start(tx, a, kind, stored, cluster)
 }

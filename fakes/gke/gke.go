@@ -29,3 +29,14 @@ func API() *api.API {
 		Adopt:       adopt,
 	}
 }
+
+func restOnlyRoutes() []api.Route {
+	const none = "google.protobuf.Empty"
+	return []api.Route{
+		{
+			Verb: "GET", Path: "/v1/{name=projects/*/locations/*/clusters/*}/.well-known/openid-configuration",
+			RPC: "GetOpenIDConfig", Request: none, Handle: openIDConfig,
+		},
+		{Verb: "GET", Path: "/v1/{name=projects/*}/locations", RPC: "ListLocations", Request: none, Handle: listLocations, BetaOnly: true},
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/apierror"
+	"github.com/emulator/emulator/internal/geography"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
 	rules "github.com/emulator/emulator/validation/gke"
@@ -12,6 +13,9 @@ import (
 
 // everywhere is the location of a list that spans a project.
 const everywhere = "-"
+
+// maxProjectLength leaves room for an id with a domain in front. Each instance group's name repeats it.
+const maxProjectLength = 300
 
 // address names a location, a cluster or a pool. Requests give it as one name or,
 // on the legacy routes, as separate ids.
@@ -33,6 +37,9 @@ func parseAddress(tx *state.Tx, name string, req legacyRequest) address {
 	// A legacy route's body may hold a bare id in name, which is then no path.
 	return addressOf(name).or(address{req.GetProjectId(), req.GetZone(), cluster, pool}).resolved(tx)
 }
+
+// namedAddress is parseAddress for a request that has no legacy ids.
+func namedAddress(tx *state.Tx, name string) address { return addressOf(name).resolved(tx) }
 
 func addressOf(name string) address {
 	var a address
@@ -62,10 +69,13 @@ func (a address) resolved(tx *state.Tx) address {
 	return a
 }
 
+// checkPlace checks the project and the location. Only a list may be of every location.
 func (a address) checkPlace(listing bool) error {
 	switch {
 	case a.project == "" || strings.Contains(a.project, "/"):
 		return apierror.Invalidf("'project_id' or project in 'name' must be specified")
+	case len(a.project) > maxProjectLength:
+		return apierror.Invalidf("The emulator allows at most %d characters in a project's id.", maxProjectLength)
 	case listing && a.location == everywhere:
 		return nil
 	default:
@@ -88,6 +98,8 @@ func (a address) under(collection string) string {
 	return "projects/" + a.project + "/locations/" + a.location + "/" + collection + "/"
 }
 
+func (a address) region() string { return geography.RegionOf(a.location) }
+
 // key is what a cluster is stored under, whichever route named it.
 func (a address) key() string { return a.under("clusters") + a.cluster }
 
@@ -108,4 +120,9 @@ func versioned(tx *state.Tx, link *string) {
 	if rest, ours := strings.CutPrefix(*link, rules.LinkPrefix); ours && tx.Version != "v1" && tx.Version != "" {
 		*link = strings.TrimSuffix(rules.LinkPrefix, "v1/") + tx.Version + "/" + rest
 	}
+}
+
+type namedRequest interface {
+	legacyRequest
+	GetName() string
 }

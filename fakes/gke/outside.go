@@ -1,6 +1,7 @@
 package gke
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -16,25 +17,32 @@ import (
 func drift(tx *state.Tx, name string, patch jsontree.Value) (bool, error) {
 	a := addressOf(name)
 	stored, found := clusters.Get(tx, a.key())
-	if !found || (name != a.name() && name != a.link(a.project)) {
+	if !found || (name != a.name() && name != a.link(a.project)) || (a.pool != "" && findPool(stored, a.pool) == nil) {
 		return false, nil
 	}
-	if a.pool == "" {
-		return clusters.Kind().Patch(tx, a.key(), patch)
-	}
-	before := findPool(stored, a.pool)
-	if before == nil {
-		return false, nil
-	}
-	pool, dialect := &pb.NodePool{}, restjson.Dialect{}
-	if err := dialect.Unmarshal(dialect.Tree(before).Patched(patch.Without("name")), pool); err != nil {
+	cluster, err := drifted(tx, a, stored, patch.Without("name"))
+	if err = cmp.Or(err, rules.CheckLimits(cluster)); err != nil {
 		return true, err
 	}
-	cluster, err := rules.WithPool(facts(tx, a, stored), a.pool, pool)
-	if err == nil {
-		save(tx, a, stored, cluster, "")
+	claimRanges(tx, a, stored, cluster)
+	if nodes := saveGroups(tx, stored, cluster, ""); a.pool != "" { // a cluster's patch may set the count itself
+		cluster.CurrentNodeCount = nodes
 	}
-	return true, err
+	clusters.Put(tx, a.key(), cluster)
+	return true, nil
+}
+
+func drifted(tx *state.Tx, a address, stored *pb.Cluster, patch jsontree.Value) (*pb.Cluster, error) {
+	var dialect restjson.Dialect
+	if a.pool == "" {
+		cluster := &pb.Cluster{}
+		return cluster, dialect.Unmarshal(dialect.Tree(stored).Patched(patch), cluster)
+	}
+	pool := &pb.NodePool{}
+	if err := dialect.Unmarshal(dialect.Tree(findPool(stored, a.pool)).Patched(patch), pool); err != nil {
+		return nil, err
+	}
+	return rules.WithPool(facts(tx, a, stored), a.pool, pool), nil
 }
 
 // adopt stores a cluster or a pool as gcloud described it.
@@ -47,7 +55,7 @@ func adopt(tx *state.Tx, described jsontree.Value) (bool, error) {
 	tx = tx.In(a.project)
 	stored, _ := clusters.Get(tx, a.key())
 	cluster, err := describedCluster(tx, a, stored, described)
-	if err != nil {
+	if err = cmp.Or(err, rules.CheckLimits(cluster)); err != nil {
 		return true, err
 	}
 	cluster.SelfLink = rules.LinkPrefix + address{a.project, a.location, a.cluster, ""}.link(a.project)
@@ -70,5 +78,5 @@ func describedCluster(tx *state.Tx, a address, stored *pb.Cluster, described jso
 	if err := restjson.ReadDescribed(described, pool); err != nil {
 		return nil, err
 	}
-	return rules.WithPool(facts(tx, a, stored), a.pool, pool)
+	return rules.WithPool(facts(tx, a, stored), a.pool, pool), nil
 }

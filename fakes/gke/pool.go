@@ -23,22 +23,18 @@ func (service) CreateNodePool(ctx context.Context, req *pb.CreateNodePoolRequest
 		return nil, err
 	}
 	a.pool = sent.GetName()
-	network := stored.GetNetworkConfig()
-	subnetwork := cmp.Or(sent.GetNetworkConfig().GetSubnetwork(), network.GetSubnetwork())
-	f := withNetwork(tx, facts(tx, a, stored), network.GetNetwork(), names.Subnetwork(names.Segment(network.GetNetwork(), "projects"), regionOf(a), subnetwork))
-	pool, err := finding.Explain(tx.Notes, finding.Write{Resource: a.name(), Sent: finding.Whole("nodePool"), Owned: owned}, f,
-		func(f rules.Facts) (*pb.NodePool, error) { return rules.CreatePool(f, sent) })
+	network := stored.GetNetworkConfig().GetNetwork()
+	subnetwork := cmp.Or(sent.GetNetworkConfig().GetSubnetwork(), stored.GetNetworkConfig().GetSubnetwork())
+	f := withNetwork(tx, facts(tx, a, stored), network, names.Subnetwork(names.Segment(network, "projects"), a.region(), subnetwork))
+	write := finding.Write{Resource: a.name(), Sent: finding.Whole("nodePool"), Owned: owned, Parent: stored}
+	pool, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.NodePool, error) { return rules.CreatePool(f, sent) })
 	if err != nil {
 		return nil, err
 	}
 	if findPool(stored, a.pool) != nil {
 		return nil, apierror.Existsf("Already exists: %s.", a.link(a.project))
 	}
-	cluster, err := rules.WithPool(f, a.pool, pool)
-	if err != nil {
-		return nil, err
-	}
-	return start(tx, a, pb.Operation_CREATE_NODE_POOL, stored, cluster)
+	return start(tx, a, pb.Operation_CREATE_NODE_POOL, stored, rules.WithPool(f, a.pool, pool))
 }
 
 func (service) GetNodePool(ctx context.Context, req *pb.GetNodePoolRequest) (*pb.NodePool, error) {
@@ -69,7 +65,7 @@ func (service) DeleteNodePool(ctx context.Context, req *pb.DeleteNodePoolRequest
 	// The pool goes when the operation ends; this only notes what that does to the cluster's nodeConfig.
 	write := finding.Write{Resource: a.key(), Before: stored, Owned: append([]string{"nodePools"}, owned...)}
 	if _, err := finding.Explain(tx.Notes, write, facts(tx, a, stored),
-		func(f rules.Facts) (*pb.Cluster, error) { return rules.WithPool(f, a.pool, nil) }); err != nil {
+		func(f rules.Facts) (*pb.Cluster, error) { return rules.WithPool(f, a.pool, nil), nil }); err != nil {
 		return nil, err
 	}
 	return start(tx, a, pb.Operation_DELETE_NODE_POOL, stored, rule.Copy(stored))
@@ -82,12 +78,14 @@ func withChangedPool(tx *state.Tx, a address, cluster *pb.Cluster, change rules.
 		return nil, err
 	}
 	f := facts(tx, a, cluster)
-	write := finding.Write{Resource: a.name(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.PoolFields.ID}
+	write := finding.Write{
+		Resource: a.name(), Sent: change.Sent(), Owned: owned, Parent: cluster, Before: stored, Unapplied: rules.PoolFields.ID,
+	}
 	pool, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.NodePool, error) { return change.Apply(f, stored) })
 	if err != nil {
 		return nil, err
 	}
-	return rules.WithPool(f, a.pool, pool)
+	return rules.WithPool(f, a.pool, pool), nil
 }
 
 func setPool(ctx context.Context, req namedRequest, kind pb.Operation_Type, change rules.PoolChange, etag string) (*pb.Operation, error) {
@@ -128,13 +126,13 @@ func (service) RollbackNodePoolUpgrade(ctx context.Context, req *pb.RollbackNode
 // CompleteNodePoolUpgrade skips the rest of a running blue-green upgrade.
 func (service) CompleteNodePoolUpgrade(ctx context.Context, req *pb.CompleteNodePoolUpgradeRequest) (*emptypb.Empty, error) {
 	tx := state.From(ctx)
-	a := addressOf(req.GetName()).resolved(tx)
+	a := namedAddress(tx, req.GetName())
 	_, pool, err := readPool(tx, a)
 	if err != nil {
 		return nil, err
 	}
-	pending := tx.Pending(operationEnds, a.key())
-	if pending == nil || pool.GetStatus() != pb.NodePool_RECONCILING || pool.GetUpgradeSettings().GetStrategy() != pb.NodePoolUpdateStrategy_BLUE_GREEN {
+	pending, blueGreen := tx.Pending(operationEnds, a.key()), pool.GetUpgradeSettings().GetStrategy() == pb.NodePoolUpdateStrategy_BLUE_GREEN
+	if pending == nil || pool.GetStatus() != pb.NodePool_RECONCILING || !blueGreen {
 		return nil, apierror.Preconditionf("Node pool %q has no blue-green upgrade in progress.", a.pool)
 	}
 	tx.OperationFailure = pending.Settings.OperationFailure

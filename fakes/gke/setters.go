@@ -13,11 +13,6 @@ import (
 // rotations marks the clusters whose IP rotation was started and not completed.
 var rotations = state.Records[bool]("gke.ip-rotation")
 
-type namedRequest interface {
-	legacyRequest
-	GetName() string
-}
-
 func set(ctx context.Context, req namedRequest, kind pb.Operation_Type, change rules.Change) (*pb.Operation, error) {
 	tx := state.From(ctx)
 	a := parseAddress(tx, req.GetName(), req)
@@ -44,23 +39,28 @@ func setDesired(ctx context.Context, req namedRequest, kind pb.Operation_Type, f
 }
 
 func (service) SetLoggingService(ctx context.Context, req *pb.SetLoggingServiceRequest) (*pb.Operation, error) {
-	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "loggingService", &pb.ClusterUpdate{DesiredLoggingService: req.GetLoggingService()})
+	u := &pb.ClusterUpdate{DesiredLoggingService: req.GetLoggingService()}
+	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "loggingService", u)
 }
 
 func (service) SetMonitoringService(ctx context.Context, req *pb.SetMonitoringServiceRequest) (*pb.Operation, error) {
-	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "monitoringService", &pb.ClusterUpdate{DesiredMonitoringService: req.GetMonitoringService()})
+	u := &pb.ClusterUpdate{DesiredMonitoringService: req.GetMonitoringService()}
+	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "monitoringService", u)
 }
 
 func (service) SetAddonsConfig(ctx context.Context, req *pb.SetAddonsConfigRequest) (*pb.Operation, error) {
-	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "addonsConfig", &pb.ClusterUpdate{DesiredAddonsConfig: req.GetAddonsConfig()})
+	u := &pb.ClusterUpdate{DesiredAddonsConfig: req.GetAddonsConfig()}
+	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "addonsConfig", u)
 }
 
 func (service) SetLocations(ctx context.Context, req *pb.SetLocationsRequest) (*pb.Operation, error) {
-	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "locations", &pb.ClusterUpdate{DesiredLocations: req.GetLocations()})
+	u := &pb.ClusterUpdate{DesiredLocations: req.GetLocations()}
+	return setDesired(ctx, req, pb.Operation_UPDATE_CLUSTER, "locations", u)
 }
 
 func (service) UpdateMaster(ctx context.Context, req *pb.UpdateMasterRequest) (*pb.Operation, error) {
-	return setDesired(ctx, req, pb.Operation_UPGRADE_MASTER, "masterVersion", &pb.ClusterUpdate{DesiredMasterVersion: req.GetMasterVersion()})
+	u := &pb.ClusterUpdate{DesiredMasterVersion: req.GetMasterVersion()}
+	return setDesired(ctx, req, pb.Operation_UPGRADE_MASTER, "masterVersion", u)
 }
 
 func (service) SetLabels(ctx context.Context, req *pb.SetLabelsRequest) (*pb.Operation, error) {

@@ -2,15 +2,14 @@ package gke
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/field"
+	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/mint"
 	"github.com/emulator/emulator/internal/rule"
 )
@@ -47,7 +46,7 @@ var createOnlyRules = clusterList{
 	},
 }
 
-var datasetSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w*$`) })
+var datasetSyntax = lazy.Regexp(`^\w*$`)
 
 var addonRules = clusterList{
 	{
@@ -59,7 +58,7 @@ var addonRules = clusterList{
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
 			switch {
-			case !c.GetNetworkPolicy().GetEnabled() || !touched(f.landed, "networkPolicy"):
+			case !c.GetNetworkPolicy().GetEnabled() || !f.touches("networkPolicy"):
 			case c.GetNetworkConfig().GetDatapathProvider() == pb.DatapathProvider_ADVANCED_DATAPATH:
 				return apierror.Invalidf("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.")
 			case f.Cluster != nil && c.GetAddonsConfig().GetNetworkPolicyConfig().GetDisabled():
@@ -141,3 +140,17 @@ func fleetNumber(fleet *pb.Fleet) string {
 	}
 	return fleet.GetProject()
 }
+
+var addonUpdateRules = changeList{{
+	Info: rule.Info{
+		ID: "gke.cluster.beta-apis", Fields: []string{"enableK8sBetaApis"},
+		Does:     "Adds Kubernetes beta APIs to those that are on; none can be turned off.",
+		Advice:   "Re-create the cluster to remove one.",
+		Evidence: rule.Documented(providerTests),
+	},
+	Apply: func(f changeFacts, c *pb.Cluster) {
+		if added := union(f.update().GetDesiredK8SBetaApis().GetEnabledApis(), f.update().GetEnableK8SBetaApis().GetEnabledApis()); added != nil {
+			c.EnableK8SBetaApis = &pb.K8SBetaAPIConfig{EnabledApis: union(c.GetEnableK8SBetaApis().GetEnabledApis(), added)}
+		}
+	},
+}}

@@ -7,7 +7,6 @@ import (
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/geography"
-	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/rule"
 )
 
@@ -60,7 +59,7 @@ var autopilotRules = clusterList{
 				return
 			}
 			for _, r := range autopilotSettings {
-				field.Set(c, r.path, jsontree.MustParse(r.json))
+				field.SetJSON(c, r.path, r.json)
 			}
 			field.Fill(&field.Ensure(&c.WorkloadIdentityConfig).WorkloadPool, f.Project+".svc.id.goog")
 		},

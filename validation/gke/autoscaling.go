@@ -23,12 +23,13 @@ var autoscalingRules = clusterList{
 			Evidence: rule.Reported(provider + "#24232; google/caliban#65"),
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
-			if !provisionsNodes(c) || !touched(f.landed, "autoscaling") {
+			if !provisionsNodes(c) || !f.touches("autoscaling") {
 				return nil
 			}
 			var limited []string
 			for _, limit := range c.GetAutoscaling().GetResourceLimits() {
-				if limited = append(limited, limit.GetResourceType()); limit.GetMaximum() <= 0 {
+				limited = append(limited, limit.GetResourceType())
+				if limit.GetMaximum() <= 0 {
 					return apierror.Invalidf("Resource_limit.maximum must be greater than 0.")
 				}
 			}
@@ -48,8 +49,8 @@ var autoscalingRules = clusterList{
 		Apply: func(f Facts, c *pb.Cluster) {
 			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
 			scopes := defaults.GetOauthScopes()
-			if len(scopes) > 0 && touched(f.landed, "autoscaling") && !slices.Contains(scopes, auth+"monitoring") && !slices.Contains(scopes, auth+"cloud-platform") {
-				defaults.OauthScopes = append(scopes, auth+"monitoring")
+			if len(scopes) > 0 && f.touches("autoscaling") && !slices.Contains(scopes, scopePrefix+"monitoring") && !slices.Contains(scopes, scopePrefix+"cloud-platform") {
+				defaults.OauthScopes = append(scopes, scopePrefix+"monitoring")
 			}
 		},
 	},

@@ -1,11 +1,8 @@
 package gke
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
@@ -51,36 +48,6 @@ var channelMinors = map[pb.ReleaseChannel_Channel]struct{ newest, oldest, standa
 	pb.ReleaseChannel_STABLE:      {-1, -3, -1},
 	pb.ReleaseChannel_EXTENDED:    {0, -5, 0},
 }
-
-// numbers splits 1.35.6-gke.1250000, or any start of it, into its numbers; nil if it is malformed.
-func numbers(version string) []int {
-	release, build, hasBuild := strings.Cut(version, "-gke.")
-	parts := strings.Split(release, ".")
-	if len(parts) < 2 || len(parts) > 3 || (hasBuild && len(parts) != 3) {
-		return nil
-	}
-	if hasBuild {
-		parts = append(parts, build)
-	}
-	all := make([]int, len(parts))
-	for i, part := range parts {
-		n, err := strconv.ParseUint(part, 10, 31)
-		if err != nil {
-			return nil
-		}
-		all[i] = int(n)
-	}
-	return all
-}
-
-func minorOf(version string) int {
-	_, rest, _ := strings.Cut(version, ".")
-	minor, _, _ := strings.Cut(rest, ".")
-	n, _ := strconv.Atoi(minor)
-	return n
-}
-
-func compareVersions(a, b string) int { return slices.Compare(numbers(a), numbers(b)) }
 
 // versionsOf returns the two newest versions of a minor in a month. For a minor
 // that had not been seen it makes one up.
@@ -137,7 +104,11 @@ func ServerConfig(month era.Month) *pb.ServerConfig {
 			Channel: channel, DefaultVersion: defaultVersion(month, channel), ValidVersions: channelVersions(month, channel),
 		}
 		if month >= 2025_01 {
-			offered.UpgradeTargetVersion = versionsOf(month, minorOf(offered.GetDefaultVersion())-cmp.Compare(channelMinors[channel].standard, -1))[0]
+			target := minorOf(offered.GetDefaultVersion())
+			if channel != pb.ReleaseChannel_STABLE {
+				target-- // auto-upgrades trail the default
+			}
+			offered.UpgradeTargetVersion = versionsOf(month, target)[0]
 		}
 		config.Channels = append(config.Channels, offered)
 	}

@@ -1,94 +1,15 @@
 package gke
 
 import (
-	"slices"
-	"strings"
-
-	pb "cloud.google.com/go/container/apiv1/containerpb"
-	"google.golang.org/protobuf/proto"
-
-	"github.com/emulator/emulator/internal/era"
-	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/rule"
 )
 
-// row is one plain default. Its dates are first sightings, so upper bounds.
-type row struct {
-	path, json   string
-	since, until era.Month
-	minor        int // the first Kubernetes minor version that has it
-}
-
-// defaulter is the facts of a rule that fills a table in.
-type defaulter interface {
-	rule.Known
-	holds(row) bool
-}
-
-func (f Facts) inEra(r row) bool { return rule.Info{Since: r.since, Until: r.until}.HoldsIn(f.Era) }
-
-// touched reports whether a path is new: any on a create, and on an update those where it landed.
-func touched(landed []string, path string) bool {
-	return landed == nil || slices.ContainsFunc(landed, func(written string) bool {
-		return strings.HasPrefix(path+".", written+".") || strings.HasPrefix(written, path+".")
-	})
-}
-
-func fill[F defaulter](f F, m proto.Message, rows []row) {
-	for _, r := range rows {
-		if f.holds(r) {
-			field.Default(m, r.path, r.json)
-		}
-	}
-}
-
-func pathsOf(rows []row) (paths []string) {
-	for _, r := range rows {
-		if top, _, _ := strings.Cut(r.path, "."); !slices.Contains(paths, top) && top != "config" {
-			paths = append(paths, top)
-		} else if top == "config" && !slices.Contains(paths, r.path) {
-			paths = append(paths, r.path)
-		}
-	}
-	return paths
-}
-
-// versioned adds a cluster's version to the facts.
-type versioned struct {
-	Facts
-	minor int
-}
-
-func (v versioned) holds(r row) bool {
-	return v.inEra(r) && v.minor >= r.minor && touched(v.landed, r.path)
-}
-
-// clusterDefaults returns the rule that fills a table into the clusters that applies accepts; nil accepts all.
-func clusterDefaults(info rule.Info, applies func(*pb.Cluster) bool, rows ...row) clusterRule {
-	info.Fields = pathsOf(rows)
-	return clusterRule{Info: info, Apply: func(f Facts, c *pb.Cluster) {
-		if applies == nil || applies(c) {
-			fill(versioned{f, minorOf(c.GetCurrentMasterVersion())}, c, rows)
-		}
-	}}
-}
-
-// poolDefaults is clusterDefaults for node pools.
-func poolDefaults(info rule.Info, applies func(poolFacts, *pb.NodePool) bool, rows ...row) poolRule {
-	info.Fields = pathsOf(rows)
-	return poolRule{Info: info, Apply: func(f poolFacts, p *pb.NodePool) {
-		if applies == nil || applies(f, p) {
-			fill(versioned{f.Facts, minorOf(p.GetVersion())}, p, rows)
-		}
-	}}
-}
-
-const auth = "https://www.googleapis.com/auth/"
+const scopePrefix = "https://www.googleapis.com/auth/"
 
 const (
-	sixScopes = `["` + auth + `devstorage.read_only", "` + auth + `logging.write", "` + auth + `monitoring", "` +
-		auth + `service.management.readonly", "` + auth + `servicecontrol", "` + auth + `trace.append"]`
-	broadScopes = `["` + auth + `userinfo.email", "` + auth + `cloud-platform"]`
+	sixScopes = `["` + scopePrefix + `devstorage.read_only", "` + scopePrefix + `logging.write", "` + scopePrefix + `monitoring", "` +
+		scopePrefix + `service.management.readonly", "` + scopePrefix + `servicecontrol", "` + scopePrefix + `trace.append"]`
+	broadScopes = `["` + scopePrefix + `userinfo.email", "` + scopePrefix + `cloud-platform"]`
 	managed     = `{"autoRepair": true, "autoUpgrade": true}`
 	enabled     = `{"enabled": true}`
 	disabled    = `{"disabled": true}`

@@ -53,23 +53,21 @@ func publicAddress(source mint.Source) string {
 	return "203.0.113." + strconv.Itoa(1+source.Int("endpoint", 254))
 }
 
+// privateAddress is the first free address of the master's block, or else of the nodes' subnetwork.
 func privateAddress(f Facts, c *pb.Cluster) string {
-	block := geography.AutoRange(f.region())
+	subnetwork := ""
 	if f.Subnetwork != nil {
-		block = f.Subnetwork.Range
+		subnetwork = f.Subnetwork.Range
 	}
-	for _, prefix := range prefixes(c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), block, "10.0.0.0/24") {
-		if prefix.Addr().Is4() {
-			return addressAt(prefix, 2).String()
-		}
-	}
-	return ""
+	blocks := prefixes(c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), subnetwork, geography.AutoRange(f.region()))
+	return addressAt(blocks[0], 2).String()
 }
 
 func settleEndpoints(f Facts, c *pb.Cluster) {
 	ip, dns, private := ipConfig(c), field.Ensure(&c.ControlPlaneEndpointsConfig.DnsEndpointConfig), field.Ensure(&c.PrivateClusterConfig)
-	dns.Endpoint = "gke-" + (c.GetId() + shortID(c))[:min(36, len(c.GetId())+8)] + "-" + f.ProjectNumber() + "." + f.Location + ".gke.goog"
-	if field.Fill(&dns.AllowExternalTraffic, new(false)); f.Era >= 2026_02 {
+	dns.Endpoint = "gke-" + idPrefix(c, 36) + "-" + f.ProjectNumber() + "." + f.Location + ".gke.goog"
+	field.Fill(&dns.AllowExternalTraffic, new(false))
+	if f.Era >= 2026_02 {
 		field.Fill(&dns.EnableK8STokensViaDns, new(false))
 		field.Fill(&dns.EnableK8SCertsViaDns, new(false))
 	}
@@ -77,17 +75,20 @@ func settleEndpoints(f Facts, c *pb.Cluster) {
 		private.PublicEndpoint, private.PrivateEndpoint = "", ""
 	}
 	field.Fill(&private.PublicEndpoint, publicAddress(mint.Source(c.GetId())))
-	if field.Fill(&ip.Enabled, new(true)); !ip.GetEnabled() {
+	field.Fill(&ip.Enabled, new(true))
+	if !ip.GetEnabled() {
 		ip.EnablePublicEndpoint, ip.GlobalAccess, ip.PublicEndpoint, ip.PrivateEndpoint, private.PrivateEndpoint = nil, nil, "", "", ""
 		c.Endpoint = dns.GetEndpoint()
 		return
 	}
 	field.Fill(&private.PrivateEndpoint, privateAddress(f, c))
 	field.Fill(&ip.EnablePublicEndpoint, new(true))
-	if ip.PrivateEndpoint, ip.PublicEndpoint = private.GetPrivateEndpoint(), ""; ip.GetEnablePublicEndpoint() {
+	ip.PrivateEndpoint, ip.PublicEndpoint = private.GetPrivateEndpoint(), ""
+	if ip.GetEnablePublicEndpoint() {
 		ip.PublicEndpoint = private.GetPublicEndpoint()
 	}
-	if c.Endpoint = cmp.Or(ip.GetPublicEndpoint(), ip.GetPrivateEndpoint()); !ip.GetGlobalAccess() {
+	c.Endpoint = cmp.Or(ip.GetPublicEndpoint(), ip.GetPrivateEndpoint())
+	if !ip.GetGlobalAccess() {
 		ip.GlobalAccess = nil
 	}
 }
@@ -113,7 +114,8 @@ func toOldTwins(f Facts, c *pb.Cluster) {
 	c.MasterAuthorizedNetworksConfig = proto.CloneOf(ip.GetAuthorizedNetworksConfig())
 	private.EnablePrivateNodes = c.GetNetworkConfig().GetDefaultEnablePrivateNodes()
 	private.EnablePrivateEndpoint = ip.GetEnabled() && !ip.GetEnablePublicEndpoint()
-	if private.MasterGlobalAccessConfig = nil; ip.GetGlobalAccess() {
+	private.MasterGlobalAccessConfig = nil
+	if ip.GetGlobalAccess() {
 		private.MasterGlobalAccessConfig = &pb.PrivateClusterMasterGlobalAccessConfig{Enabled: true}
 	}
 	if private.GetMasterIpv4CidrBlock() == "" { // one that was made for the block shows only in the new field
@@ -141,7 +143,7 @@ var endpointRules = clusterList{
 				return nil
 			}
 			switch block, err := netip.ParsePrefix(private.GetMasterIpv4CidrBlock()); {
-			case err != nil:
+			case err != nil || !block.Addr().Is4():
 				return apierror.Invalidf("Unable to parse cluster.master_ipv4_cidr %q into a valid IP address and mask.", private.GetMasterIpv4CidrBlock())
 			case block.Bits() != 28:
 				return apierror.Invalidf("The master_ipv4_cidr block %s must be a /28.", block)
@@ -221,3 +223,20 @@ var endpointRules = clusterList{
 		Apply: toOldTwins,
 	},
 }
+
+var endpointUpdateRules = changeList{{
+	Info: rule.Info{
+		ID: "gke.cluster.update-old-endpoints", Fields: []string{"update.desiredEnablePrivateEndpoint", "update.desiredPrivateClusterConfig"},
+		Does:     "Takes the private endpoint and global access from the older update fields too; the rest of desiredPrivateClusterConfig is ignored.",
+		Advice:   "Use desiredControlPlaneEndpointsConfig and desiredDefaultEnablePrivateNodes.",
+		Evidence: rule.Recorded(connector + "28107089df"),
+	},
+	Apply: func(f changeFacts, c *pb.Cluster) {
+		if u := f.update(); u != nil && u.DesiredEnablePrivateEndpoint != nil {
+			ipConfig(c).EnablePublicEndpoint = new(!u.GetDesiredEnablePrivateEndpoint())
+		}
+		if access := f.update().GetDesiredPrivateClusterConfig().GetMasterGlobalAccessConfig(); access != nil {
+			ipConfig(c).GlobalAccess = new(access.GetEnabled())
+		}
+	},
+}}

@@ -16,7 +16,6 @@ const (
 	defaultPool = "default-pool"
 	// poolsOptionalFrom is the first version that can be created with no pool.
 	poolsOptionalFrom = "1.36.4-gke.1469000"
-	maxPools          = 200
 )
 
 var firstPoolChecks = clusterList{{
@@ -30,8 +29,6 @@ var firstPoolChecks = clusterList{{
 		const both = "It's invalid to specify both cluster.%s and a node pool. Please only provide a node pool."
 		pools, count := c.GetNodePools(), c.GetInitialNodeCount()
 		switch {
-		case len(pools) > maxPools:
-			return apierror.Invalidf("The emulator allows at most %d node pools in a cluster.", maxPools)
 		case len(pools) > 0 && c.GetNodeConfig() != nil:
 			return apierror.Invalidf(both, "node_config").At("nodeConfig")
 		case len(pools) > 0 && count > 0:
@@ -76,7 +73,7 @@ var firstPoolRules = clusterList{{
 // poolsOf yields a new cluster's pools. Before the rewrites it yields the one that is implied, for the checks.
 func poolsOf(f Facts, c *pb.Cluster) iter.Seq2[poolFacts, *pb.NodePool] {
 	pools := c.GetNodePools()
-	if len(pools) == 0 && c.GetNodeConfig() != nil {
+	if len(pools) == 0 && (c.GetNodeConfig() != nil || c.GetInitialNodeCount() != 0) {
 		pools = []*pb.NodePool{impliedPool(c)}
 	}
 	return func(yield func(poolFacts, *pb.NodePool) bool) {
@@ -110,8 +107,8 @@ var mirrorRules = clusterList{{
 }}
 
 // WithPool returns f.Cluster with a pool added, replaced or, if it is nil, removed.
-func WithPool(f Facts, name string, pool *pb.NodePool) (*pb.Cluster, error) {
-	return append(clusterList{{Info: mirrorRules[0].Info, Apply: func(_ Facts, c *pb.Cluster) {
+func WithPool(f Facts, name string, pool *pb.NodePool) *pb.Cluster {
+	swap := func(_ Facts, c *pb.Cluster) {
 		switch i := slices.IndexFunc(c.GetNodePools(), func(p *pb.NodePool) bool { return p.GetName() == name }); {
 		case pool == nil && i >= 0:
 			c.NodePools = slices.Delete(c.NodePools, i, i+1)
@@ -120,5 +117,8 @@ func WithPool(f Facts, name string, pool *pb.NodePool) (*pb.Cluster, error) {
 		case pool != nil:
 			c.NodePools = append(c.NodePools, proto.CloneOf(pool))
 		}
-	}}}, mirrorRules...).Result(f, f.Cluster, nil)
+	}
+	list := append(clusterList{{Info: mirrorRules[0].Info, Apply: swap}}, mirrorRules...)
+	cluster, _ := list.Result(f, f.Cluster, nil) // none of these rules refuses
+	return cluster
 }

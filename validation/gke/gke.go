@@ -5,6 +5,7 @@ package gke
 import (
 	"net/netip"
 	"slices"
+	"strings"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
@@ -32,6 +33,13 @@ type Facts struct {
 
 func (f Facts) region() string { return geography.RegionOf(f.Location) }
 
+// touches reports whether a path is new: any on a create, and on an update those where it landed.
+func (f Facts) touches(path string) bool {
+	return f.landed == nil || slices.ContainsFunc(f.landed, func(written string) bool {
+		return strings.HasPrefix(path+".", written+".") || strings.HasPrefix(written, path+".")
+	})
+}
+
 // Link returns the part of GKE's links and messages that names a location.
 func Link(project, location string) string {
 	if geography.IsZone(location) {
@@ -58,6 +66,7 @@ const (
 // Rules describes every rule of this package.
 func Rules() []rule.Info {
 	return slices.Concat(
-		createRules().Infos(), updateRules().Infos(), newPoolRules().Infos(), poolUpdateRules().Infos(), setterRules(), stateRules(),
+		createRules().Infos(), updateRules().Infos(), newPoolRules().Infos(), poolUpdateRules().Infos(),
+		setterInfos, poolSetterInfos, stateInfos,
 	)
 }

@@ -22,6 +22,14 @@ func defaultDiskType(f poolFacts, p *pb.NodePool) string {
 	}
 }
 
+// checkDiskSizeFits refuses a size that the 32 bits of diskSizeGb cannot hold.
+func checkDiskSizeFits(size int64) error {
+	if size != int64(int32(size)) {
+		return apierror.Invalidf("The disk size of %d GB is out of range.", size)
+	}
+	return nil
+}
+
 // settleDisk keeps bootDisk and its older twins in step. In an update, the side that was sent leads.
 func settleDisk(f poolFacts, p *pb.NodePool) {
 	config := nodes(p)
@@ -89,6 +97,9 @@ var machineRules = poolList{
 			Advice:   "Set bootDisk or the older fields, and treat the other as computed.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; the least size is documented in the reference" + ourWording),
 		},
+		Check: func(_ poolFacts, p *pb.NodePool) error {
+			return checkDiskSizeFits(p.GetConfig().GetBootDisk().GetSizeGb())
+		},
 		Apply: settleDisk,
 		Verify: func(_ poolFacts, p *pb.NodePool) error {
 			if size := p.GetConfig().GetDiskSizeGb(); size < 10 {
@@ -144,6 +155,4 @@ var machineRules = poolList{
 	},
 }
 
-func hasLocalSSD(config *pb.NodeConfig) bool {
-	return config.GetLocalSsdCount() > 0 || config.GetEphemeralStorageLocalSsdConfig() != nil || config.GetLocalNvmeSsdBlockConfig() != nil
-}
+func hasGPUs(p *pb.NodePool) bool { return len(p.GetConfig().GetAccelerators()) > 0 }

@@ -71,7 +71,7 @@ var maintenanceRules = clusterList{
 			Evidence: rule.Documented("Google's page on maintenance windows and exclusions, read in a copy of 2026-10"),
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
-			if !touched(f.landed, "maintenancePolicy") && !touched(f.landed, "releaseChannel") {
+			if !f.touches("maintenancePolicy") && !f.touches("releaseChannel") {
 				return nil
 			}
 			return checkExclusions(c)
@@ -82,7 +82,8 @@ var maintenanceRules = clusterList{
 		Apply: func(_ Facts, c *pb.Cluster) {
 			policy := field.Ensure(&c.MaintenancePolicy)
 			var content []byte
-			if policy.ResourceVersion = ""; proto.Size(policy) > 0 {
+			policy.ResourceVersion = ""
+			if proto.Size(policy) > 0 {
 				content = restjson.Dialect{}.Marshal(policy)
 			}
 			digest := sha256.Sum256(content)

@@ -117,7 +117,8 @@ var networkRules = clusterList{
 			if policy.GetStackType() != pb.StackType_IPV4_IPV6 {
 				return
 			}
-			if policy.ServicesIpv6CidrBlock = "2600:2d00:0:4::/112"; f.Subnetwork != nil {
+			policy.ServicesIpv6CidrBlock = "2600:2d00:0:4::/112"
+			if f.Subnetwork != nil {
 				policy.SubnetIpv6CidrBlock = f.Subnetwork.IPv6Range
 				field.Fill(&policy.Ipv6AccessType, pb.IPv6AccessType(pb.IPv6AccessType_value[f.Subnetwork.IPv6Access]))
 			}

@@ -17,32 +17,6 @@ import (
 	"github.com/emulator/emulator/internal/rule"
 )
 
-// updatePoolLandings is every field of UpdateNodePoolRequest that changes the pool.
-var updatePoolLandings = sync.OnceValue(func() []landing {
-	table := []landing{
-		{from: "nodeVersion", to: "version"},
-		{from: "image", to: "config.nodeImageConfig.image"},
-		{from: "imageProject", to: "config.nodeImageConfig.imageProject"},
-		{from: "tags", inside: "tags", to: "config.tags"},
-		{from: "taints", inside: "taints", to: "config.taints"},
-		{from: "labels", inside: "labels", to: "config.labels"},
-		{from: "resourceLabels", inside: "labels", to: "config.resourceLabels"},
-		{from: "nodeNetworkConfig", to: "networkConfig", merges: 1},
-		{from: "bootDisk", to: "config.bootDisk", merges: 1},
-	}
-	for _, name := range []string{"locations", "upgradeSettings", "queuedProvisioning", "nodeDrainConfig", "maintenancePolicy"} {
-		table = append(table, landing{from: name, to: name})
-	}
-	for _, name := range []string{
-		"accelerators", "confidentialNodes", "consolidationDelay", "containerdConfig", "diskSizeGb", "diskType", "fastSocket", "flexStart",
-		"gcfsConfig", "gvnic", "imageType", "kubeletConfig", "linuxNodeConfig", "loggingConfig", "machineType", "maxRunDuration",
-		"resourceManagerTags", "storagePools", "taintConfig", "windowsNodeConfig", "workloadMetadataConfig",
-	} {
-		table = append(table, landing{from: name, to: "config." + name})
-	}
-	return table
-})
-
 // PoolChange is an update of a node pool, whichever method brought it.
 type PoolChange struct {
 	request proto.Message
@@ -99,6 +73,9 @@ type poolChangeFacts struct {
 
 // Apply returns a pool of f.Cluster as the change leaves it.
 func (c PoolChange) Apply(f Facts, stored *pb.NodePool) (*pb.NodePool, error) {
+	if err := checkSize(proto.Size(c.request)); err != nil {
+		return nil, err
+	}
 	f.landed = targets(c.rows)
 	facts := poolChangeFacts{poolFacts{Facts: f, cluster: f.Cluster, stored: stored}, c}
 	return slices.Concat(rule.Lift(c.own, wholePool), poolUpdateRules()).Result(facts, stored, nil)
@@ -132,17 +109,17 @@ func checkPoolUpdate(f poolChangeFacts, _ *pb.NodePool) error {
 	r, isUpdate := f.request.(*pb.UpdateNodePoolRequest)
 	switch {
 	case !isUpdate:
+		return nil
 	case f.Empty():
 		listed := updatable[:slices.Index(updatable, lastUpdatable.At(f.Era))+1]
 		return apierror.Invalidf("At least one of ['%s'] must be specified.", strings.Join(listed, "', '"))
 	case field.Has(r, "nodes"):
 		return apierror.Unimplemented("upgrading single nodes of a pool").At("nodes")
-	case r.GetDiskSizeGb() != int64(int32(r.GetDiskSizeGb())):
-		return apierror.Invalidf("The disk size of %d GB is out of range.", r.GetDiskSizeGb()).At("diskSizeGb")
-	default:
-		return cmp.Or(checkNodeLabels(f.poolFacts, r.GetLabels().GetLabels()), checkResourceLabels(r.GetResourceLabels().GetLabels()))
 	}
-	return nil
+	return cmp.Or(
+		checkDiskSizeFits(r.GetDiskSizeGb()), checkDiskSizeFits(r.GetBootDisk().GetSizeGb()), checkPoolZones(f.poolFacts, r.GetLocations()),
+		checkNodeLabels(f.poolFacts, r.GetLabels().GetLabels()), checkResourceLabels(r.GetResourceLabels().GetLabels()),
+	)
 }
 
 var poolUpdateRules = sync.OnceValue(func() rule.List[poolChangeFacts, *pb.NodePool] {
@@ -151,3 +128,6 @@ var poolUpdateRules = sync.OnceValue(func() rule.List[poolChangeFacts, *pb.NodeP
 		Apply: func(f poolChangeFacts, p *pb.NodePool) { land(f.rows, f.request, p) },
 	}}, rule.Lift(settlePoolRules(), wholePool)...)
 })
+
+// poolSetterInfos describes the rules that belong to one method each.
+var poolSetterInfos = []rule.Info{poolResize}

@@ -2,10 +2,7 @@ package gke
 
 import (
 	"cmp"
-	"encoding/binary"
 	"net/netip"
-	"slices"
-	"strconv"
 	"strings"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
@@ -16,73 +13,16 @@ import (
 	"github.com/emulator/emulator/internal/rule"
 )
 
+// managedServices is the range that Google shares among the services of all clusters.
 const managedServices = "34.118.224.0/20"
 
-// addressSpaces are where ranges are allocated. Google uses the first and fails
-// when it is full, at about 31 clusters; the emulator goes on to the others.
-var addressSpaces = []netip.Prefix{
-	netip.MustParsePrefix("10.0.0.0/9"), netip.MustParsePrefix("10.128.0.0/9"), netip.MustParsePrefix("100.64.0.0/10"),
-}
-
-func addressAt(space netip.Prefix, offset uint32) netip.Addr {
-	first := space.Masked().Addr().As4()
-	return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, binary.BigEndian.Uint32(first[:])+offset)))
-}
-
-// allocate returns a free range of a size. When none is left it returns one that is in use.
-func allocate(f Facts, purpose string, bits int, alsoTaken ...string) string {
-	taken := slices.Concat(f.Taken, prefixes(alsoTaken...))
-	for _, space := range addressSpaces {
-		if bits < space.Bits() {
-			continue
-		}
-		count := 1 << (bits - space.Bits())
-		first, stride := f.Mint.Int(purpose, count), max(1, count/64)|1
-		for i := range min(count, 4096) {
-			candidate := netip.PrefixFrom(addressAt(space, uint32((first+i*stride)%count)<<(32-bits)), bits)
-			if !slices.ContainsFunc(taken, candidate.Overlaps) {
-				return candidate.String()
-			}
-		}
-	}
-	return netip.PrefixFrom(addressSpaces[0].Addr(), bits).String()
-}
-
-func prefixes(texts ...string) (all []netip.Prefix) {
-	for _, text := range texts {
-		if prefix, err := netip.ParsePrefix(text); err == nil {
-			all = append(all, prefix)
-		}
-	}
-	return all
-}
-
-// sizeOnly reads a block that gives only its size, such as /20.
-func sizeOnly(block string) (bits int, ok bool) {
-	digits, ok := strings.CutPrefix(block, "/")
-	bits, err := strconv.Atoi(digits)
-	return bits, ok && err == nil && bits >= 8 && bits <= 29
-}
-
-// blockBits checks a block in either form, and returns its size; 0 for no block.
-func blockBits(block, path string) (int, error) {
-	if bits, ok := sizeOnly(block); ok || block == "" {
-		return bits, nil
-	}
-	prefix, err := netip.ParsePrefix(block)
-	if err != nil || !prefix.Addr().Is4() {
-		return 0, apierror.Invalidf("Unable to parse %s %q into a valid IP address and mask.", path, block)
-	}
-	return prefix.Bits(), nil
-}
-
-// concrete returns a block as it is, or allocates one of its size or else of the usual size.
-func concrete(f Facts, purpose, block string, usual int, alsoTaken ...string) string {
-	if bits, ok := sizeOnly(block); ok || block == "" {
-		return allocate(f, purpose, cmp.Or(bits, usual), alsoTaken...)
-	}
-	return block
-}
+// The usual sizes of ranges, as prefix lengths.
+const (
+	podBits, autopilotPodBits         = 14, 17
+	serviceBits, autopilotServiceBits = 20, 22
+	tpuBits                           = 20
+	nodeBits                          = 24 // each node's share on a routes-based cluster
+)
 
 // secondaryRange returns a named range of the subnetwork. One that was never made here exists.
 func secondaryRange(f Facts, name string, usual int, alsoTaken ...string) string {
@@ -108,9 +48,9 @@ func servicesBlock(c *pb.Cluster) string {
 }
 
 func assignPods(f Facts, c *pb.Cluster) {
-	policy, usual := c.GetIpAllocationPolicy(), 14
+	policy, usual := c.GetIpAllocationPolicy(), podBits
 	if isAutopilot(c) {
-		usual = 17
+		usual = autopilotPodBits
 	}
 	others := []string{servicesBlock(c), c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()}
 	if name := policy.GetClusterSecondaryRangeName(); name != "" && podBlock(c) == "" {
@@ -119,30 +59,36 @@ func assignPods(f Facts, c *pb.Cluster) {
 		c.ClusterIpv4Cidr = concrete(f, "pods", podBlock(c), usual, others...)
 	}
 	if !usesAliases(c) {
-		c.NodeIpv4CidrSize = 24
+		c.NodeIpv4CidrSize = nodeBits
 		return
 	}
 	policy.ClusterIpv4Cidr, policy.ClusterIpv4CidrBlock = c.GetClusterIpv4Cidr(), c.GetClusterIpv4Cidr()
 	field.Fill(&policy.ClusterSecondaryRangeName, "gke-"+c.GetName()+"-pods-"+shortID(c))
 }
 
+// lastPart returns the last range of a size in a block, or the one that starts a smaller block.
+func lastPart(block netip.Prefix, bits int) netip.Prefix {
+	size := func(bits int) uint32 { return 1 << (32 - bits) }
+	return netip.PrefixFrom(addressAt(block, size(min(bits, block.Bits()))-size(bits)), bits)
+}
+
 func assignServices(f Facts, c *pb.Cluster) {
-	policy, block, usual := c.GetIpAllocationPolicy(), servicesBlock(c), 20
+	policy, block, usual := c.GetIpAllocationPolicy(), servicesBlock(c), serviceBits
 	if isAutopilot(c) {
-		usual = 22
+		usual = autopilotServiceBits
 	}
 	bits, sized := sizeOnly(block)
 	switch name := policy.GetServicesSecondaryRangeName(); {
-	case !usesAliases(c): // the last /20 of the pods' range
+	case !usesAliases(c):
 		for _, pods := range prefixes(c.GetClusterIpv4Cidr()) {
-			c.ServicesIpv4Cidr = netip.PrefixFrom(addressAt(pods, 1<<(32-min(20, pods.Bits()))-1<<12), 20).String()
+			c.ServicesIpv4Cidr = lastPart(pods, serviceBits).String()
 		}
 		return
 	case name != "" && block == "":
 		c.ServicesIpv4Cidr = secondaryRange(f, name, usual, c.GetClusterIpv4Cidr())
 	case f.Era >= 2024_07 && (block == "" || block == managedServices):
 		c.ServicesIpv4Cidr = managedServices
-	case f.Era >= 2024_07 && sized && bits >= 20:
+	case f.Era >= 2024_07 && sized && bits >= serviceBits:
 		c.ServicesIpv4Cidr = strings.TrimSuffix(managedServices, "/20") + block
 	default:
 		c.ServicesIpv4Cidr = concrete(f, "services", block, usual, c.GetClusterIpv4Cidr())
@@ -206,20 +152,54 @@ var rangeRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.tpu-range", Fields: []string{"enableTpu", "tpuConfig"},
-			Does:     "Gives a cluster with TPUs a /20 for them, unless it uses service networking.",
+			Does:     "Gives a cluster with TPUs a /20 for them, or the block that was asked for, unless it uses service networking.",
 			Advice:   treatAsComputed,
 			Evidence: rule.Documented(reference),
 		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			_, err := blockBits(c.GetIpAllocationPolicy().GetTpuIpv4CidrBlock(), "cluster.ip_allocation_policy.tpu_ipv4_cidr_block")
+			return err
+		},
 		Apply: func(f Facts, c *pb.Cluster) {
-			if !c.GetEnableTpu() && !field.Get(c, "tpuConfig.enabled").True() || field.Get(c, "tpuConfig.useServiceNetworking").True() {
+			tpus := field.Get(c, "tpuConfig")
+			if wanted := c.GetEnableTpu() || tpus.Get("enabled").True(); !wanted || tpus.Get("useServiceNetworking").True() {
 				return
 			}
 			policy := field.Ensure(&c.IpAllocationPolicy)
-			policy.TpuIpv4CidrBlock = allocate(f, "tpus", 20, c.GetClusterIpv4Cidr(), c.GetServicesIpv4Cidr())
+			policy.TpuIpv4CidrBlock = concrete(f, "tpus", policy.GetTpuIpv4CidrBlock(), tpuBits, c.GetClusterIpv4Cidr(), c.GetServicesIpv4Cidr())
 			c.TpuIpv4CidrBlock = policy.GetTpuIpv4CidrBlock()
 		},
 	},
 }
+
+var rangeUpdateRules = changeList{{
+	Info: rule.Info{
+		ID: "gke.cluster.additional-pod-ranges", Fields: []string{"ipAllocationPolicy.additionalPodRangesConfig"},
+		Does:     "Adds and removes named pod ranges, and lists each again under podRangeInfo.",
+		Advice:   "Send what was added and what was removed, not the whole list.",
+		Evidence: rule.Recorded(connector + "e395dee5a1"),
+	},
+	Apply: func(f changeFacts, c *pb.Cluster) {
+		added, removed := f.update().GetAdditionalPodRangesConfig(), f.update().GetRemovedAdditionalPodRangesConfig()
+		if added == nil && removed == nil {
+			return
+		}
+		gone := map[string]bool{}
+		for _, name := range removed.GetPodRangeNames() {
+			gone[name] = true
+		}
+		policy := field.Ensure(&c.IpAllocationPolicy)
+		named := union(policy.GetAdditionalPodRangesConfig().GetPodRangeNames(), added.GetPodRangeNames())
+		policy.AdditionalPodRangesConfig = nil
+		for _, name := range named {
+			if !gone[name] {
+				kept := field.Ensure(&policy.AdditionalPodRangesConfig)
+				kept.PodRangeNames = append(kept.PodRangeNames, name)
+				kept.PodRangeInfo = append(kept.PodRangeInfo, &pb.RangeInfo{RangeName: name})
+			}
+		}
+	},
+}}
 
 // OwnRanges returns the ranges that a cluster takes from its network. Named
 // ranges are the subnetwork's, and may be shared.
@@ -233,36 +213,9 @@ func OwnRanges(c *pb.Cluster) []netip.Prefix {
 		blocks = append(blocks, c.GetServicesIpv4Cidr())
 	}
 	for _, p := range c.GetNodePools() {
-		if p.GetNetworkConfig().GetCreatePodRange() || strings.Contains(p.GetNetworkConfig().GetPodRange(), "-"+p.GetName()+"-pods-") {
+		if strings.Contains(p.GetNetworkConfig().GetPodRange(), "-"+p.GetName()+"-pods-") {
 			blocks = append(blocks, p.GetNetworkConfig().GetPodIpv4CidrBlock())
 		}
 	}
 	return prefixes(blocks...)
 }
-
-var rangesFree = rule.Info{
-	ID: "gke.cluster.ranges-in-use", Fields: []string{"ipAllocationPolicy"},
-	Does:     "Accepts a cluster whose blocks are in use in its network, then fails its operation and leaves it in ERROR.",
-	Advice:   "Read statusMessage of the finished operation, and delete the failed cluster.",
-	Evidence: rule.Reported(providerTests + "; " + provider + "#2816; the wording is " + untraced),
-}
-
-// CheckRangesFree returns the failure of a new cluster's operation, if the blocks that it asked for are in use.
-func CheckRangesFree(f Facts, sent, c *pb.Cluster) error {
-	own := OwnRanges(c)
-	for _, asked := range [][2]string{
-		{"pods", podBlock(sent)}, {"services", servicesBlock(sent)}, {"the master", sent.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()},
-	} {
-		for _, block := range prefixes(asked[1]) {
-			if slices.Contains(own, block) && slices.ContainsFunc(f.Taken, func(taken netip.Prefix) bool { return taken != AutoSubnetworks && taken.Overlaps(block) }) {
-				return rangesFree.Refuse(apierror.Invalidf("Retry budget exhausted (5 attempts): Requested CIDR %s for %s is not available in network %q for cluster %q.",
-					block, asked[0], c.GetNetwork(), c.GetName()))
-			}
-		}
-	}
-	return nil
-}
-
-// AutoSubnetworks is where an auto-mode network keeps its subnetworks. Nothing
-// is allocated there, though most of it is free for a block that is asked for.
-var AutoSubnetworks = addressSpaces[1]

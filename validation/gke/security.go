@@ -31,7 +31,7 @@ var securityRules = clusterList{
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
 			basic := c.GetMasterAuth().GetUsername()+c.GetMasterAuth().GetPassword() != ""
-			if basic && touched(f.landed, "masterAuth") && minorOf(c.GetCurrentMasterVersion()) >= 19 {
+			if basic && f.touches("masterAuth") && minorOf(c.GetCurrentMasterVersion()) >= 19 {
 				return apierror.Invalidf("Basic authentication was removed for GKE cluster versions >= 1.19. " +
 					"The cluster cannot be created with basic authentication enabled.")
 			}
@@ -47,10 +47,11 @@ var securityRules = clusterList{
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			identity := c.GetWorkloadIdentityConfig()
-			if identity == nil || !touched(f.landed, "workloadIdentityConfig") {
+			if identity == nil || !f.touches("workloadIdentityConfig") {
 				return
 			}
-			if identity.WorkloadPool = cmp.Or(workloadPool(c), field.Get(identity, "identityNamespace").Text); workloadPool(c) != "" {
+			identity.WorkloadPool = cmp.Or(workloadPool(c), field.Get(identity, "identityNamespace").Text)
+			if workloadPool(c) != "" {
 				field.Set(identity, "identityNamespace", jsontree.Text(workloadPool(c)))
 				field.Set(identity, "identityProvider", jsontree.Text(Issuer(f.Project, f.Location, c.GetName())))
 			}
@@ -71,7 +72,7 @@ var securityRules = clusterList{
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			encrypts := c.GetDatabaseEncryption().GetState() == pb.DatabaseEncryption_ENCRYPTED
-			if encrypts && touched(f.landed, "databaseEncryption") && minorOf(c.GetCurrentMasterVersion()) >= 35 {
+			if encrypts && f.touches("databaseEncryption") && minorOf(c.GetCurrentMasterVersion()) >= 35 {
 				c.DatabaseEncryption.State = pb.DatabaseEncryption_ALL_OBJECTS_ENCRYPTION_ENABLED
 			}
 		},

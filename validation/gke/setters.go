@@ -5,6 +5,7 @@ import (
 
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/field"
+	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/rule"
 )
 
@@ -14,7 +15,9 @@ import (
 // Renamed is Update for a set* method: from is the request's field that u's one field came from.
 func Renamed(u *pb.ClusterUpdate, from string) Change {
 	c := Update(u)
-	c.renamed = from
+	for _, to := range targets(c.rows) {
+		c.sent = append(c.sent, finding.Mapping{From: from, To: to})
+	}
 	return c
 }
 
@@ -72,7 +75,8 @@ var masterAuthAction = rule.Info{
 
 // SetMasterAuth returns the change of a cluster's basic authentication.
 func SetMasterAuth(r *pb.SetMasterAuthRequest) Change {
-	return Change{request: r, touches: "masterAuth", own: clusterList{{
+	sent := []finding.Mapping{{From: "update", To: "masterAuth"}}
+	return Change{request: r, sent: sent, writes: "masterAuth", own: clusterList{{
 		Info: masterAuthAction,
 		Check: func(Facts, *pb.Cluster) error {
 			if r.GetAction() == pb.SetMasterAuthRequest_UNKNOWN {
@@ -82,7 +86,8 @@ func SetMasterAuth(r *pb.SetMasterAuthRequest) Change {
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			basic := field.Ensure(&c.MasterAuth)
-			if basic.Password = r.GetUpdate().GetPassword(); r.GetAction() == pb.SetMasterAuthRequest_SET_USERNAME {
+			basic.Password = r.GetUpdate().GetPassword()
+			if r.GetAction() == pb.SetMasterAuthRequest_SET_USERNAME {
 				basic.Username = r.GetUpdate().GetUsername()
 			}
 			if basic.GetUsername() != "" || r.GetAction() == pb.SetMasterAuthRequest_GENERATE_PASSWORD {
@@ -113,11 +118,15 @@ func Rotate(start, credentials, running bool) Change {
 			return nil
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
-			private := field.Ensure(&c.PrivateClusterConfig)
-			for old, salt := private.GetPublicEndpoint(), f.Mint; start && private.GetPublicEndpoint() == old; salt += "+" {
-				private.PublicEndpoint = publicAddress(salt)
+			if !start {
+				return
 			}
-			if start && credentials {
+			private := field.Ensure(&c.PrivateClusterConfig)
+			old := private.GetPublicEndpoint()
+			for source := f.Mint; private.GetPublicEndpoint() == old; source += "+" {
+				private.PublicEndpoint = publicAddress(source)
+			}
+			if credentials {
 				rotateCA(field.Ensure(&c.MasterAuth))
 			}
 		},
@@ -136,6 +145,5 @@ func CompleteUpgrade() Change {
 	return Change{own: clusterList{{Info: upgradeCompletion, Apply: func(_ Facts, c *pb.Cluster) { c.CurrentEmulatedVersion = "" }}}}
 }
 
-func setterRules() []rule.Info {
-	return []rule.Info{labelFingerprint, masterAuthAction, rotation, upgradeCompletion, poolResize}
-}
+// setterInfos describes the rules that belong to one method each.
+var setterInfos = []rule.Info{labelFingerprint, masterAuthAction, rotation, upgradeCompletion}

@@ -134,7 +134,8 @@ var nodeSoftwareRules = poolList{
 		},
 		Apply: func(_ poolFacts, p *pb.NodePool) {
 			config := nodes(p)
-			if config.EffectiveCgroupMode = pb.NodeConfig_EFFECTIVE_CGROUP_MODE_V2; config.GetLinuxNodeConfig().GetCgroupMode() == pb.LinuxNodeConfig_CGROUP_MODE_V1 {
+			config.EffectiveCgroupMode = pb.NodeConfig_EFFECTIVE_CGROUP_MODE_V2
+			if config.GetLinuxNodeConfig().GetCgroupMode() == pb.LinuxNodeConfig_CGROUP_MODE_V1 {
 				config.EffectiveCgroupMode = pb.NodeConfig_EFFECTIVE_CGROUP_MODE_V1
 			}
 		},
@@ -189,4 +190,8 @@ var nodeSoftwareRules = poolList{
 			field.Fill(&nodes(p).ContainerdConfig, proto.CloneOf(defaults.GetContainerdConfig()))
 		},
 	},
+}
+
+func hasLocalSSD(config *pb.NodeConfig) bool {
+	return config.GetLocalSsdCount() > 0 || config.GetEphemeralStorageLocalSsdConfig() != nil || config.GetLocalNvmeSsdBlockConfig() != nil
 }

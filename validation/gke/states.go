@@ -2,6 +2,7 @@ package gke
 
 import (
 	"cmp"
+	"slices"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -45,15 +46,19 @@ var (
 		Advice:   "Read again and retry.",
 		Evidence: rule.Documented(reference + ourWording),
 	}
+	rangesFree = rule.Info{
+		ID: "gke.cluster.ranges-in-use", Fields: []string{"ipAllocationPolicy"},
+		Does:     "Accepts a cluster whose blocks are in use in its network, then fails its operation and leaves it in ERROR.",
+		Advice:   "Read statusMessage of the finished operation, and delete the failed cluster.",
+		Evidence: rule.Reported(providerTests + "; " + provider + "#2816; the wording is " + untraced),
+	}
 )
 
-func stateRules() []rule.Info {
-	return []rule.Info{knownLocation, busyCluster, autopilotPools, poolChoice, freshEtag, rangesFree}
-}
+var stateInfos = []rule.Info{knownLocation, busyCluster, autopilotPools, poolChoice, freshEtag, rangesFree}
 
 // CheckLocation refuses what cannot be a location.
 func CheckLocation(location string) error {
-	if geography.IsRegion(location) || geography.IsZone(location) {
+	if fitsInName(location) && (geography.IsRegion(location) || geography.IsZone(location)) {
 		return nil
 	}
 	return knownLocation.Refuse(apierror.Invalidf("Location %q does not exist.", location))
@@ -101,4 +106,19 @@ func CheckEtag(sent, current string) error {
 		return nil
 	}
 	return freshEtag.Refuse(apierror.Newf(codes.Aborted, "The etag %q is not the current one; the resource has changed since it was read.", sent))
+}
+
+// CheckRangesFree returns the failure of a new cluster's operation, if the blocks that it asked for are in use.
+func CheckRangesFree(f Facts, sent, c *pb.Cluster) error {
+	for _, asked := range []struct{ purpose, block string }{
+		{"pods", podBlock(sent)}, {"services", servicesBlock(sent)}, {"the master", sent.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()},
+	} {
+		for _, block := range prefixes(asked.block) {
+			if slices.Contains(OwnRanges(c), block) && slices.ContainsFunc(f.Taken, block.Overlaps) {
+				return rangesFree.Refuse(apierror.Invalidf("Retry budget exhausted (5 attempts): Requested CIDR %s for %s "+
+					"is not available in network %q for cluster %q.", block, asked.purpose, c.GetNetwork(), c.GetName()))
+			}
+		}
+	}
+	return nil
 }

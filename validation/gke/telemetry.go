@@ -45,7 +45,7 @@ func monitored(c *pb.Cluster) *pb.MonitoringComponentConfig {
 }
 
 // leads reports whether a config decides its service's name; otherwise the name decides the config.
-func leads(f Facts, config string, sent bool) bool { return sent && touched(f.landed, config) }
+func leads(f Facts, config string, sent bool) bool { return sent && f.touches(config) }
 
 func serviceName(on bool, name string) string {
 	if on {
@@ -56,11 +56,11 @@ func serviceName(on bool, name string) string {
 
 func settleLogging(f Facts, c *pb.Cluster) {
 	restored := f.Cluster.GetMonitoringService() == noService && f.Cluster.GetLoggingService() == noService &&
-		touched(f.landed, "monitoringConfig") && slices.Contains(monitored(c).GetEnableComponents(), systemOnly[0])
+		f.touches("monitoringConfig") && slices.Contains(monitored(c).GetEnableComponents(), systemOnly[0])
 	switch {
 	case leads(f, "loggingConfig", c.GetLoggingConfig().GetComponentConfig() != nil):
 		c.LoggingService = serviceName(len(logged(c).GetEnableComponents()) > 0, loggingService)
-	case !touched(f.landed, "loggingService") && !restored:
+	case !f.touches("loggingService") && !restored:
 	case c.GetLoggingService() == noService && !restored:
 		logged(c).EnableComponents = nil
 	default:
@@ -77,9 +77,10 @@ func settleMonitoring(f Facts, c *pb.Cluster) {
 	switch before := c.GetMonitoringConfig().GetComponentConfig(); {
 	case leads(f, "monitoringConfig", before != nil):
 		c.MonitoringService = serviceName(slices.Contains(before.GetEnableComponents(), systemOnly[0]), monitoringService)
-	case !touched(f.landed, "monitoringService"):
+	case !f.touches("monitoringService"):
 	case c.GetMonitoringService() != noService:
-		if field.Fill(&c.MonitoringService, monitoringService); !slices.Contains(before.GetEnableComponents(), systemOnly[0]) {
+		field.Fill(&c.MonitoringService, monitoringService)
+		if !slices.Contains(before.GetEnableComponents(), systemOnly[0]) {
 			monitored(c).EnableComponents = slices.Clone(defaultComponents.At(f.Era))
 		}
 	default:
@@ -126,7 +127,7 @@ var telemetryRules = clusterList{
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
 			legacy := c.GetLoggingService() == "logging.googleapis.com" || c.GetMonitoringService() == "monitoring.googleapis.com"
-			if legacy && minorOf(c.GetCurrentMasterVersion()) >= 15 && (touched(f.landed, "loggingService") || touched(f.landed, "monitoringService")) {
+			if legacy && minorOf(c.GetCurrentMasterVersion()) >= 15 && (f.touches("loggingService") || f.touches("monitoringService")) {
 				return apierror.Invalidf("Legacy monitoring is not supported in clusters running Kubernetes 1.15 or above.")
 			}
 			return nil
@@ -171,7 +172,7 @@ var telemetryRules = clusterList{
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
 			unchanged := proto.Equal(c.GetMonitoringConfig().GetComponentConfig(), f.Cluster.GetMonitoringConfig().GetComponentConfig())
-			if f.Cluster == nil || unchanged || !touched(f.landed, "monitoringConfig") {
+			if f.Cluster == nil || unchanged || !f.touches("monitoringConfig") {
 				return nil
 			}
 			return checkComponents(c)
@@ -189,7 +190,7 @@ var telemetryRules = clusterList{
 				field.Fill(&config.ManagedPrometheusConfig, &pb.ManagedPrometheusConfig{Enabled: c.GetMonitoringService() != noService})
 				field.Ensure(&config.AdvancedDatapathObservabilityConfig)
 			}
-			if touched(f.landed, "clusterTelemetry") && field.Has(c, "clusterTelemetry.type") {
+			if f.touches("clusterTelemetry") && field.Has(c, "clusterTelemetry.type") {
 				return
 			}
 			summary := "ENABLED"
@@ -202,3 +203,19 @@ var telemetryRules = clusterList{
 		},
 	},
 }
+
+var telemetryUpdateRules = changeList{{
+	Info: rule.Info{
+		ID: "gke.cluster.services-together", Fields: []string{"update.desiredMonitoringService"}, Until: 2020_01,
+		Does:     "Refused to switch only one of logging and monitoring to its Kubernetes service.",
+		Advice:   "Send both services in one update.",
+		Evidence: rule.Reported(provider + "#3078; when it ended is inferred"),
+	},
+	Check: func(f changeFacts, _ *pb.Cluster) error {
+		logging, monitoring := f.update().GetDesiredLoggingService(), f.update().GetDesiredMonitoringService()
+		if (logging == loggingService) != (monitoring == monitoringService) {
+			return apierror.Invalidf("%q and %q can only be set together (was %q and %q).", loggingService, monitoringService, logging, monitoring)
+		}
+		return nil
+	},
+}}

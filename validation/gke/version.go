@@ -1,8 +1,6 @@
 package gke
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -107,36 +105,6 @@ var versionRules = clusterList{
 	},
 }
 
-var masterUpgrade = rule.Info{
-	ID: "gke.cluster.master-upgrade", Fields: []string{"update.desiredMasterVersion"},
-	Does:     "Resolves the wanted master version, and refuses an older minor version and a step of more than one.",
-	Advice:   "Upgrade one minor version at a time, and send no update when the version is already newer.",
-	Evidence: rule.Documented("https://docs.cloud.google.com/kubernetes-engine/docs/how-to/upgrading-a-cluster; kubeflow/code-intelligence#153"),
-}
-
-func upgradeMaster(f Facts, c *pb.Cluster, alias string) error {
-	version, err := resolveMaster(f.Era, channelOf(c), alias)
-	current := c.GetCurrentMasterVersion()
-	// While an older version is emulated, the upgrade can still be rolled back to it.
-	floor := minorOf(cmp.Or(c.GetCurrentEmulatedVersion(), current))
-	switch {
-	case err != nil:
-	case minorOf(version) < floor:
-		err = apierror.Invalidf("Master cannot be upgraded to %q: specified version is not newer than the current version.", version)
-	case minorOf(version) > minorOf(current)+1:
-		err = apierror.Invalidf("Master cannot be upgraded to %q: cannot upgrade the master more than a minor version at a time.", version)
-	}
-	if err != nil {
-		return masterUpgrade.Refuse(err)
-	}
-	if c.CurrentMasterVersion = version; minorOf(version) == floor {
-		c.CurrentEmulatedVersion = ""
-	} else if minorOf(version) > minorOf(current) && c.GetRollbackSafeUpgrade().GetControlPlaneSoakDuration().AsDuration() > 0 {
-		c.CurrentEmulatedVersion = fmt.Sprintf("1.%d", minorOf(current))
-	}
-	return nil
-}
-
 func resolveNodes(f poolFacts, alias string) (string, error) {
 	master := f.cluster.GetCurrentMasterVersion()
 	if alias == "" || alias == "-" || alias == "latest" || strings.HasPrefix(master+".", alias+".") || strings.HasPrefix(master, alias+"-") {
@@ -173,14 +141,3 @@ var poolVersionRules = poolList{{
 		return nil
 	},
 }}
-
-// UpgradeInfo says where a channel would take a version next.
-func UpgradeInfo(month era.Month, c *pb.Cluster, version string) (minorTarget, patchTarget *string) {
-	if target := defaultVersion(month, channelOf(c)); minorOf(target) > minorOf(version) {
-		minorTarget = &versionsOf(month, minorOf(version)+1)[0]
-	}
-	if target := versionsOf(month, minorOf(version))[0]; compareVersions(target, version) > 0 {
-		patchTarget = &target
-	}
-	return minorTarget, patchTarget
-}
