@@ -28,7 +28,7 @@ type Filter func(Values) bool
 // A known field that ends in a dot, such as "labels.", takes any key.
 func Parse(text string, known ...string) (Filter, error) {
 	if len(text) > maxLength {
-		return nil, fmt.Errorf("it is longer than %d characters", maxLength)
+		return nil, fmt.Errorf("it is longer than %d bytes", maxLength)
 	}
 	p := parser{rest: text, known: known}
 	if p.atEnd() {
@@ -116,28 +116,44 @@ func (p *parser) comparison() (Filter, error) {
 	}
 	p.rest = p.rest[len(parts[0]):]
 	field, operator, wanted := parts[1], parts[2], parts[3]+parts[4]+parts[5]
-	if !slices.ContainsFunc(p.known, func(k string) bool { return k == field || strings.HasSuffix(k, ".") && strings.HasPrefix(field, k) }) {
+	if !p.knows(field) {
 		return nil, fmt.Errorf("the field %q is not one of %s", field, strings.Join(p.known, ", "))
 	}
-	return func(v Values) bool {
-		holds := slices.ContainsFunc(v(field), func(value string) bool { return compare(value, operator, wanted) })
-		return holds != (operator == "!=")
-	}, nil
+	matches := matcher(operator, wanted)
+	return func(v Values) bool { return slices.ContainsFunc(v(field), matches) != (operator == "!=") }, nil
 }
 
-func compare(value, operator, wanted string) bool {
-	order := strings.Compare(value, wanted)
-	if limit, err := time.Parse(time.RFC3339Nano, wanted); err == nil {
-		if instant, err := time.Parse(time.RFC3339Nano, value); err == nil {
-			order = instant.Compare(limit)
-		}
-	}
-	switch {
-	case operator[0] == '<' && order < 0, operator[0] == '>' && order > 0:
-		return true
-	case operator == "<" || operator == ">":
-		return false
+func (p *parser) knows(field string) bool {
+	return slices.ContainsFunc(p.known, func(k string) bool { return k == field || strings.HasSuffix(k, ".") && strings.HasPrefix(field, k) })
+}
+
+// matcher returns the test of one value. For != it is that of =, since no value of the field may pass it.
+func matcher(operator, wanted string) func(value string) bool {
+	order := orderAgainst(wanted)
+	switch operator {
+	case "<":
+		return func(value string) bool { return order(value) < 0 }
+	case "<=":
+		return func(value string) bool { return order(value) <= 0 }
+	case ">":
+		return func(value string) bool { return order(value) > 0 }
+	case ">=":
+		return func(value string) bool { return order(value) >= 0 }
 	default:
-		return order == 0 || wanted == "*"
+		return func(value string) bool { return wanted == "*" || order(value) == 0 }
+	}
+}
+
+// orderAgainst compares values with one that is wanted: as times if both are, else as text.
+func orderAgainst(wanted string) func(value string) int {
+	limit, err := time.Parse(time.RFC3339Nano, wanted)
+	isTime := err == nil
+	return func(value string) int {
+		if isTime {
+			if instant, err := time.Parse(time.RFC3339Nano, value); err == nil {
+				return instant.Compare(limit)
+			}
+		}
+		return strings.Compare(value, wanted)
 	}
 }

@@ -19,8 +19,9 @@ func TestMatching(t *testing.T) {
 		"state = ACTIVE name = other": false, "state = ACTIVE AND state = RUNNING": true, "NOT name = other": true,
 		"name = x AND name = y OR state = ACTIVE": false, "(name = x AND name = y) OR state = ACTIVE": true,
 		"state = ACTIVE AND(name = x OR\n\tNOT(name = y))": true,
-		`time > "2026-01-01T12:00:00Z"`:                    true, `time < "2026-01-01T08:00:00-05:00"`: true, `time >= "2026-01-01T12:00:00.500Z"`: true,
-		`time < "2026-01-01T12:00:00.500Z"`: false,
+
+		`time > "2026-01-01T12:00:00Z"`: true, `time < "2026-01-01T08:00:00-05:00"`: true,
+		`time >= "2026-01-01T12:00:00.500Z"`: true, `time <= "2026-01-01T12:00:00.500Z"`: true, `time < "2026-01-01T12:00:00.500Z"`: false,
 	} {
 		if f, err := parse(text); err != nil || f(values) != want {
 			t.Errorf("%q: want %t; error: %v", text, want, err)
@@ -32,10 +33,28 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"size = 1": "not one of name, state", "name": "expected FIELD = VALUE", "name = a AND": "expected FIELD = VALUE",
 		`name = "a`: "expected FIELD = VALUE", "(name = a": "not closed", "name = a)": "unexpected", "NOTname = a": `"NOTname"`,
-		strings.Repeat("(", 40): "nested deeper", strings.Repeat("name = a ", 500): "longer than",
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for name, limit := range map[string]struct {
+		value   int
+		text    func(n int) string
+		refusal string
+	}{
+		"length":      {4096, func(n int) string { return "name=" + strings.Repeat("a", n-len("name=")) }, "longer than 4096 bytes"},
+		"parentheses": {32, func(n int) string { return strings.Repeat("(", n) + "name=a" + strings.Repeat(")", n) }, "deeper than 32"},
+		"negations":   {32, func(n int) string { return strings.Repeat("NOT ", n) + "name=a" }, "deeper than 32"},
+	} {
+		if _, err := parse(limit.text(limit.value)); err != nil {
+			t.Errorf("%s at the limit: %v", name, err)
+		}
+		if _, err := parse(limit.text(limit.value + 1)); err == nil || !strings.Contains(err.Error(), limit.refusal) {
+			t.Errorf("%s past the limit: %v, want %q", name, err, limit.refusal)
 		}
 	}
 }

@@ -36,13 +36,16 @@ var Regions = []Region{
 
 var regionSyntax = lazy.Regexp(`^[a-z]+(-[a-z]+)+\d+$`)
 
+// maxName is the longest name that Compute gives anything. A location is copied into many URLs.
+const maxName = 63
+
 // IsRegion reports whether a name is formed like a region's.
-func IsRegion(name string) bool { return regionSyntax().MatchString(name) }
+func IsRegion(name string) bool { return len(name) <= maxName && regionSyntax().MatchString(name) }
 
 // IsZone reports whether a name is formed like a zone's.
 func IsZone(name string) bool {
 	i := strings.LastIndexByte(name, '-')
-	return i > 0 && i < len(name)-1 && IsRegion(name[:i])
+	return len(name) <= maxName && i > 0 && i < len(name)-1 && IsRegion(name[:i])
 }
 
 // RegionOf returns the region of a zone, and anything else as it is.

@@ -2,12 +2,15 @@ package geography
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
 func TestRegionsAndZones(t *testing.T) {
 	for name, want := range map[string]struct{ region, zone bool }{
 		"us-central1": {region: true}, "mars-north7": {region: true}, "europe-west10-a": {zone: true}, "global": {}, "us-central1-": {}, "": {},
+		"us-central" + strings.Repeat("1", 53): {region: true}, "us-central" + strings.Repeat("1", 54): {},
+		"us-central1-" + strings.Repeat("a", 51): {zone: true}, "us-central1-" + strings.Repeat("a", 52): {},
 	} {
 		if IsRegion(name) != want.region || IsZone(name) != want.zone {
 			t.Errorf("%q: want %+v", name, want)

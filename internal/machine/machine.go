@@ -34,7 +34,7 @@ func Parse(nameOrURL string) Type {
 		if i >= len(words) {
 			return 0
 		}
-		n, _ := strconv.ParseUint(words[i], 10, 24)
+		n, _ := strconv.ParseUint(words[i], 10, 24) // so few bits that no product overflows
 		return int(n)
 	}
 	switch custom := slices.Index(words, "custom"); {
