@@ -44,7 +44,7 @@ func adopt(tx *state.Tx, described jsontree.Value) (bool, error) {
 func adoptNamed[T proto.Message](tx *state.Tx, c collection[T], described jsontree.Value, resource T) error {
 	name, err := c.parse(tx, described.Get("name").Text)
 	if err = cmp.Or(err, restjson.ReadDescribed(described, resource)); err == nil {
-		c.Put(tx.In(placeOf(name).project), name, resource)
+		c.store(tx.In(placeOf(name).project), name, resource)
 	}
 	return err
 }
@@ -63,9 +63,10 @@ func adoptCluster(tx *state.Tx, described jsontree.Value) error {
 	if err != nil {
 		return err
 	}
-	// Its schedule starts to count at its next change, or an old copy would vanish at once.
 	tx = tx.In(placeOf(name).project)
-	clusters.Put(tx, name, cluster)
+	clusters.store(tx, name, cluster)
+	// Its schedule starts to count at its next change, or an old copy would vanish at once.
+	tx.Unschedule(clusterExpires, name)
 	storage.EnsureBucket(tx, rules.StagingBucket(cluster), region)
 	return nil
 }

@@ -3,6 +3,7 @@ package dataproc_test
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestDescribedResourcesLoadAsTheyAre(t *testing.T) {
@@ -20,6 +21,7 @@ func TestDescribedResourcesLoadAsTheyAre(t *testing.T) {
 			t.Errorf("%s reads %s, want %s", path, got.Body, described.Body)
 		}
 	}
+	copied.each(copied.Get(located+"/batches"), "batches", "name", "nightly")
 	copied.Do("PATCH", resizeC, threeWorkers)
 	copied.submit("j")
 	copied.stateIs(jobJ, "DONE")
@@ -29,4 +31,13 @@ func TestDescribedResourcesLoadAsTheyAre(t *testing.T) {
 			t.Errorf("loading %s: %v, want %q", text, err, problem)
 		}
 	}
+}
+
+func TestALoadedClusterTakesNoScheduleFromTheOneThatItReplaces(t *testing.T) {
+	e := startWithCluster(t, `"lifecycleConfig": {"autoDeleteTtl": "600s"}`)
+	if err := e.server.Load(strings.NewReader(startWithCluster(t, "").Get(clusterC).Body)); err != nil {
+		t.Fatal(err)
+	}
+	e.advance(time.Hour)
+	e.stateIs(clusterC, "RUNNING")
 }

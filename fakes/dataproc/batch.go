@@ -18,16 +18,13 @@ import (
 	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
-var batches = collection[*pb.Batch]{state.Protos[pb.Batch]("dataproc.batch"), "Batch", "locations", "batches"}
+var batches = collection[*pb.Batch]{
+	Table: state.Protos[pb.Batch]("dataproc.batch"),
+	title: "Batch", scope: "locations", word: "batches", subjects: batchSubjects,
+}
 
 type batchService struct {
 	pb.UnimplementedBatchControllerServer
-}
-
-func workloadFacts(tx *state.Tx, p place, id string, execution *pb.ExecutionConfig) rules.Facts {
-	f := withNetwork(tx, p.facts(tx), p.region, execution.GetNetworkUri(), execution.GetSubnetworkUri())
-	f.ID = id
-	return f
 }
 
 func (batchService) CreateBatch(ctx context.Context, req *pb.CreateBatchRequest) (*lro.Operation, error) {
@@ -57,9 +54,10 @@ func runBatch(tx *state.Tx, p place, batch *pb.Batch, warnings []string) *lro.Op
 	batch.Operation = operation.GetName()
 	enterBatch(tx, batch, pb.Batch_PENDING, "")
 	enterBatch(tx, batch, pb.Batch_RUNNING, "")
-	batches.Put(tx, batch.GetName(), batch)
+	batches.store(tx, batch.GetName(), batch)
 	if ttl := batch.GetEnvironmentConfig().GetExecutionConfig().GetTtl().AsDuration(); tx.Finish().Sub(tx.Now) > ttl {
-		tx.OperationTime, tx.OperationFailure = &ttl, &state.Failure{Code: codes.Canceled, Message: "The batch was cancelled because its ttl ran out."}
+		tx.OperationTime = &ttl
+		tx.OperationFailure = &state.Failure{Code: codes.Canceled, Message: "The batch was cancelled because its ttl ran out."}
 	}
 	scheduleEnd(tx, operation, map[string]string{"work": batchWork, "batch": batch.GetName()})
 	return operation
@@ -97,14 +95,8 @@ func endBatch(tx *state.Tx, e *state.Event) {
 	finish(tx, e.Name, failure, batch, func(m *pb.BatchOperationMetadata) { m.DoneTime = timestamppb.New(tx.Now) })
 }
 
-// usageSince bills a workload of the default size, for at least Google's minimum of a minute.
-func usageSince(tx *state.Tx, start *timestamppb.Timestamp) *pb.UsageMetrics {
-	seconds := max(60, int64(tx.Now.Sub(start.AsTime()).Seconds()))
-	return &pb.UsageMetrics{MilliDcuSeconds: 11_850 * seconds, ShuffleStorageGbSeconds: 1200 * seconds}
-}
-
 func (batchService) GetBatch(ctx context.Context, req *pb.GetBatchRequest) (*pb.Batch, error) {
-	_, batch, err := batches.named(state.From(ctx), req.GetName())
+	_, batch, err := batches.sealed().named(state.From(ctx), req.GetName())
 	return batch, err
 }
 
@@ -113,7 +105,7 @@ func (batchService) ListBatches(ctx context.Context, req *pb.ListBatchesRequest)
 		return nil, apierror.Invalidf("The only supported order is 'create_time desc', not '%s'.", order).At("orderBy")
 	}
 	found, next, err := batches.listUnder(state.From(ctx), req, listing[*pb.Batch]{
-		pageSize: 20, filter: req.GetFilter(), labels: (*pb.Batch).GetLabels, created: (*pb.Batch).GetCreateTime,
+		pageSize: 20, filter: req.GetFilter(), labels: (*pb.Batch).GetLabels, newestFirst: true,
 		fields: map[string]func(*pb.Batch) []string{
 			"batch_id":    func(b *pb.Batch) []string { return []string{names.Last(b.GetName())} },
 			"batch_uuid":  func(b *pb.Batch) []string { return []string{b.GetUuid()} },
@@ -133,5 +125,6 @@ func (batchService) DeleteBatch(ctx context.Context, req *pb.DeleteBatchRequest)
 		return nil, err
 	}
 	batches.remove(tx, name)
+	deleteOutput(tx, batch.GetRuntimeInfo().GetOutputUri())
 	return &emptypb.Empty{}, nil
 }

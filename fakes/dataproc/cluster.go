@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
 
-	"github.com/emulator/emulator/fakes/compute"
 	"github.com/emulator/emulator/fakes/storage"
 	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/rule"
@@ -18,16 +18,13 @@ import (
 	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
-var clusters = collection[*pb.Cluster]{state.Protos[pb.Cluster]("dataproc.cluster"), "Cluster", "regions", "clusters"}
+var clusters = collection[*pb.Cluster]{
+	Table: state.Protos[pb.Cluster]("dataproc.cluster"),
+	title: "Cluster", scope: "regions", word: "clusters", subjects: clusterSubjects,
+}
 
 type clusterService struct {
 	pb.UnimplementedClusterControllerServer
-}
-
-func withNetwork(tx *state.Tx, f rules.Facts, region, networkURI, subnetworkURI string) rules.Facts {
-	network, subnetwork := rules.NetworkNames(f.Project, region, networkURI, subnetworkURI)
-	f.Network, f.Subnetwork = compute.Network(tx, network), compute.Subnetwork(tx, subnetwork)
-	return f
 }
 
 func policyMissing(tx *state.Tx, sent *pb.Cluster) bool {
@@ -62,6 +59,7 @@ func createCluster(tx *state.Tx, p place, sent *pb.Cluster, workflow string) (*l
 	}
 	storage.EnsureBucket(tx, rules.StagingBucket(cluster), p.region)
 	storage.EnsureBucket(tx, cluster.GetConfig().GetTempBucket(), p.region)
+	clusters.reindex(tx, name, cluster)
 	work := clusterChange{
 		action: creating, workflow: workflow, warnings: rules.Warnings(sent),
 		description: fmt.Sprintf("Create cluster with %d workers", cluster.GetConfig().GetWorkerConfig().GetNumInstances()),
@@ -70,7 +68,7 @@ func createCluster(tx *state.Tx, p place, sent *pb.Cluster, workflow string) (*l
 }
 
 func (clusterService) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
-	_, cluster, err := clusters.located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetClusterName())
+	_, cluster, err := clusters.sealed().located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetClusterName())
 	return cluster, err
 }
 
@@ -127,7 +125,9 @@ func (clusterService) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRe
 		f := placeOf(name).facts(tx)
 		f.Cluster, f.HadLifecycle = stored, unscheduled.Has(tx, name)
 		f.PolicyMissing = policyMissing(tx, req.GetCluster()) && strings.Contains(strings.Join(mask, ","), "autoscaling")
-		write := finding.Write{Resource: name, Sent: finding.Whole("cluster"), Before: stored, Mask: jsonPaths(mask), Unapplied: rules.UpdateMask.ID}
+		write := finding.Write{
+			Resource: name, Sent: finding.Whole("cluster"), Before: stored, Mask: jsonPaths(mask), Unapplied: rules.UpdateMask.ID,
+		}
 		updated, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.Cluster, error) {
 			return rules.UpdateCluster(f, req.GetCluster(), mask)
 		})
@@ -141,16 +141,19 @@ func (clusterService) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRe
 		if stored.GetConfig().GetLifecycleConfig() != nil && updated.GetConfig().GetLifecycleConfig() == nil {
 			unscheduled.Put(tx, name, true)
 		}
+		clusters.reindex(tx, name, updated)
 		return work.start(tx, name, updated), nil
 	})
 }
 
+// jsonPaths returns each path of a mask once, as JSON spells it.
 func jsonPaths(mask []string) []string {
 	paths := make([]string, len(mask))
 	for i, path := range mask {
 		paths[i] = schema.CamelCase(path)
 	}
-	return paths
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func describeResize(before, after *pb.Cluster) string {
@@ -207,10 +210,12 @@ func (clusterService) StartCluster(ctx context.Context, req *pb.StartClusterRequ
 	})
 }
 
+var runningOrFailed = []pb.ClusterStatus_State{pb.ClusterStatus_RUNNING, pb.ClusterStatus_ERROR, pb.ClusterStatus_ERROR_DUE_TO_UPDATE}
+
 func (clusterService) DiagnoseCluster(ctx context.Context, req *pb.DiagnoseClusterRequest) (*lro.Operation, error) {
 	tx := state.From(ctx)
 	return actOn(tx, req, "DiagnoseCluster", "", "", func(name string, c *pb.Cluster) (*lro.Operation, error) {
-		if err := rules.CheckState(c, "diagnose", pb.ClusterStatus_RUNNING, pb.ClusterStatus_ERROR, pb.ClusterStatus_ERROR_DUE_TO_UPDATE); err != nil {
+		if err := rules.CheckState(c, "diagnose", runningOrFailed...); err != nil {
 			return nil, err
 		}
 		return clusterChange{action: diagnosing, description: "Diagnose cluster"}.start(tx, name, c), nil

@@ -101,6 +101,10 @@ func TestNetworksMadeHereAreChecked(t *testing.T) {
 	e.Try("POST", regional+"/clusters", on(`"subnetworkUri": "s"`)).Refused(400, "Private Google Access")
 	e.Try("POST", located+"/batches", `{"sparkBatch": {}, "environmentConfig": {"executionConfig": {"subnetworkUri": "s"}}}`).
 		Refused(400, "Private Google Access")
+	const template = "projects/p/locations/us-central1/sessionTemplates/t"
+	e.Do("POST", located+"/sessionTemplates", `{"name": "`+template+`", "environmentConfig": {"executionConfig": {"subnetworkUri": "s"}}}`)
+	e.Try("POST", newSession, `{"sessionTemplate": "`+template+`", "environmentConfig": {"executionConfig": {"ttl": "600s"}}}`).
+		Refused(400, "Private Google Access")
 	compute.Do("POST", subnetworks+"/s/setPrivateIpGoogleAccess", `{"privateIpGoogleAccess": true}`)
 	e.Do("POST", regional+"/clusters", on(`"subnetworkUri": "s"`))
 	e.create("d", `"gceClusterConfig": {"subnetworkUri": "never-mentioned"}`)

@@ -1,8 +1,6 @@
 package dataproc
 
 import (
-	"slices"
-
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
 	"google.golang.org/grpc/codes"
@@ -67,7 +65,8 @@ func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lr
 	// Nobody can see the passing state of a create that takes no time, and storing it would double the cost.
 	instant := c.action == creating && c.workflow == "" && tx.Finish().Equal(tx.Now)
 	if t, moves := transitions[c.action]; moves {
-		if enter(tx, cluster, t.during, ""); !instant {
+		enterCluster(tx, cluster, t.during, "")
+		if !instant {
 			saveCluster(tx, name, cluster)
 		}
 	}
@@ -88,8 +87,11 @@ func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lr
 			"work": clusterWork, "action": c.action, "cluster": name, "uuid": cluster.GetClusterUuid(), "workflow": c.workflow,
 		})
 	}
-	if c.action == deleting || c.action == stopping {
-		failJobsOf(tx, name, "The cluster was "+map[string]string{deleting: "deleted", stopping: "stopped"}[c.action]+" while the job was running.")
+	switch c.action {
+	case deleting:
+		failJobsOf(tx, name, "The cluster was deleted while the job was running.")
+	case stopping:
+		failJobsOf(tx, name, "The cluster was stopped while the job was running.")
 	}
 	// The first answer is always pending, whatever a poll would say.
 	metadata.Status, metadata.StatusHistory = pending, nil
@@ -97,19 +99,10 @@ func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lr
 	return &lro.Operation{Name: operation.GetName(), Metadata: schema.Pack(metadata)}
 }
 
-func operationStatus(tx *state.Tx, s pb.ClusterOperationStatus_State) *pb.ClusterOperationStatus {
-	return &pb.ClusterOperationStatus{State: s, StateStartTime: timestamppb.New(tx.Now)}
-}
-
-func doneStatus(tx *state.Tx) *pb.ClusterOperationStatus {
-	done := operationStatus(tx, pb.ClusterOperationStatus_DONE)
-	done.InnerState = "DONE"
-	return done
-}
-
-func enter(tx *state.Tx, c *pb.Cluster, next pb.ClusterStatus_State, detail string) {
+func enterCluster(tx *state.Tx, c *pb.Cluster, next pb.ClusterStatus_State, detail string) {
 	if c.GetStatus() != nil {
-		c.StatusHistory = append(slices.Delete(c.StatusHistory, 0, max(0, len(c.StatusHistory)+1-maxHistory)), c.GetStatus())
+		c.StatusHistory = append(c.StatusHistory, c.GetStatus())
+		c.StatusHistory = c.StatusHistory[max(0, len(c.StatusHistory)-maxHistory):]
 	}
 	c.Status = &pb.ClusterStatus{State: next, Detail: detail, StateStartTime: timestamppb.New(tx.Now)}
 }
@@ -136,22 +129,20 @@ func finishClusterOperation(tx *state.Tx, name string, response proto.Message) {
 func settle(tx *state.Tx, name, action string, cluster *pb.Cluster, operation string) proto.Message {
 	switch t := transitions[action]; {
 	case action == diagnosing:
-		output := "gs://" + rules.StagingBucket(cluster) + "/google-cloud-dataproc-metainfo/" + cluster.GetClusterUuid() +
-			"/" + names.Last(operation) + "/diagnostic-output"
+		output := diagnosesOf(cluster) + names.Last(operation) + "/diagnostic-output"
 		writeOutput(tx, output, "The emulator runs no machines, so there is nothing to diagnose.\n")
 		return &pb.DiagnoseClusterResults{OutputUri: output}
 	case cluster.GetStatus().GetState() != t.during: // a delete overtook it
 	case tx.OperationFailure != nil:
-		enter(tx, cluster, t.failed, tx.OperationFailure.Message)
+		enterCluster(tx, cluster, t.failed, tx.OperationFailure.Message)
 		saveCluster(tx, name, cluster)
 	case action == deleting:
-		clusters.remove(tx, name)
-		unscheduled.Delete(tx, name)
-		tx.Unschedule(clusterExpires, name)
+		removeCluster(tx, name, cluster)
 		return &emptypb.Empty{}
 	default:
-		enter(tx, cluster, t.after, "")
-		if cluster.Metrics = nil; action != creating && action != stopping {
+		enterCluster(tx, cluster, t.after, "")
+		cluster.Metrics = nil
+		if action != creating && action != stopping {
 			cluster.Metrics = rules.Metrics(cluster)
 		}
 		if lifecycle := cluster.GetConfig().GetLifecycleConfig(); lifecycle != nil && (action == creating || action == starting) {
@@ -160,4 +151,16 @@ func settle(tx *state.Tx, name, action string, cluster *pb.Cluster, operation st
 		saveCluster(tx, name, cluster)
 	}
 	return rules.AsOperationResult(cluster, action == creating)
+}
+
+// removeCluster deletes a cluster and all that was kept for its sake. Its jobs outlive it.
+func removeCluster(tx *state.Tx, name string, c *pb.Cluster) {
+	clusters.ensureIndexed(tx, placeOf(name)) // to know who else uses its buckets
+	clusters.remove(tx, name)
+	unscheduled.Delete(tx, name)
+	tx.Unschedule(clusterExpires, name)
+	deleteOutput(tx, diagnosesOf(c))
+	for _, bucket := range namedBuckets(c) {
+		releaseBucket(tx, bucket)
+	}
 }

@@ -48,13 +48,15 @@ func API() *api.API {
 			clusters.Kind(), jobs.Kind(), policies.Kind(), templates.Kind(), batches.Kind(), sessions.Kind(), sessionTemplates.Kind(),
 		},
 		Bookkeeping: []state.Kind{
-			operations.Kind(), requests.Kind(), activeJobs.Kind(), unscheduled.Kind(), templateVersions.Kind(), workflows.Kind(), aborts.Kind(),
+			operations.Kind(), requests.Kind(), index.Kind(), activeJobs.Kind(), unscheduled.Kind(), templateVersions.Kind(),
+			workflows.Kind(), workflowSteps.Kind(), aborts.Kind(),
 		},
 		Events: state.Handlers{
 			operationEnds: endOperation, jobStarts: startJob, jobEnds: endJob, workflowMoves: moveWorkflow, workflowTimesOut: timeOutWorkflow,
 			clusterExpires: expireCluster, sessionExpires: expireSession,
 		},
 		Guard: checkEndpoint,
+		Drift: drift,
 		Adopt: adopt,
 	}
 }

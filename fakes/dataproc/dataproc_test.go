@@ -8,6 +8,7 @@ import (
 
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apitest"
+	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/server"
 )
@@ -62,6 +63,23 @@ func (e emulator) inject(f server.Fault) {
 	if _, err := e.server.AddFault(f); err != nil {
 		e.t.Fatal(err)
 	}
+}
+
+func (e emulator) drift(path, patch string) {
+	e.t.Helper()
+	if err := e.server.Drift(path, []byte(patch)); err != nil {
+		e.t.Fatal(err)
+	}
+}
+
+// saved returns a snapshot of the project.
+func (e emulator) saved() jsontree.Value {
+	e.t.Helper()
+	var file strings.Builder
+	if err := e.server.Save(&file, "p"); err != nil {
+		e.t.Fatal(err)
+	}
+	return jsontree.MustParse(file.String())
 }
 
 func (e emulator) create(name, config string) apitest.Answer {

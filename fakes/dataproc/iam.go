@@ -2,14 +2,13 @@ package dataproc
 
 import (
 	"context"
-	"strings"
+	"path"
 
 	"cloud.google.com/go/iam/apiv1/iampb"
 
 	"github.com/emulator/emulator/fakes/internal/iampolicy"
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
 )
 
@@ -18,11 +17,11 @@ type iamService struct {
 }
 
 func iamRoutes() (routes []api.Route) {
-	for _, path := range []string{
+	for _, pattern := range []string{
 		"regions/*/clusters", "regions/*/jobs", "regions/*/operations", "regions/*/autoscalingPolicies",
 		"regions/*/workflowTemplates", "locations/*/autoscalingPolicies", "locations/*/workflowTemplates",
 	} {
-		one := "/v1/{resource=projects/*/" + path + "/*}"
+		one := "/v1/{resource=projects/*/" + pattern + "/*}"
 		routes = append(routes,
 			api.Route{Verb: "POST", Path: one + ":getIamPolicy", Body: "*", RPC: "GetIamPolicy"},
 			api.Route{Verb: "GET", Path: one + ":getIamPolicy", RPC: "GetIamPolicy", BetaOnly: true},
@@ -35,17 +34,17 @@ func iamRoutes() (routes []api.Route) {
 
 // policyHolder returns the one name of a resource that exists and can have a policy.
 func policyHolder(tx *state.Tx, resource string) (name string, err error) {
-	switch names.Last(resource[:max(0, strings.LastIndexByte(resource, '/'))]) {
+	switch path.Base(path.Dir(resource)) {
 	case clusters.word:
-		name, _, err = clusters.named(tx, resource)
+		name, _, err = clusters.sealed().named(tx, resource)
 	case jobs.word:
-		name, _, err = jobs.named(tx, resource)
+		name, _, err = jobs.sealed().named(tx, resource)
 	case operations.word:
-		name, _, err = operations.named(tx, resource)
+		name, _, err = operations.sealed().named(tx, resource)
 	case policies.word:
-		name, _, err = policies.named(tx, resource)
+		name, _, err = policies.sealed().named(tx, resource)
 	case templates.word:
-		name, _, err = templates.named(tx, resource)
+		name, _, err = templates.sealed().named(tx, resource)
 	default:
 		err = apierror.Invalidf("Resource '%s' is not a cluster, job, operation, autoscaling policy or workflow template.", resource).At("resource")
 	}
@@ -64,7 +63,11 @@ func (iamService) SetIamPolicy(ctx context.Context, req *iampb.SetIamPolicyReque
 	if err != nil {
 		return nil, err
 	}
-	return iampolicy.Set(tx, name, req.GetPolicy())
+	policy, err := iampolicy.Set(tx, name, req.GetPolicy())
+	if operation, _ := operations.Get(tx, name); operation.GetDone() {
+		iampolicy.Policies.Retire(tx, name) // it is forgotten in its turn, as the operation is
+	}
+	return policy, err
 }
 
 // TestIamPermissions grants everything, since no credentials are checked.

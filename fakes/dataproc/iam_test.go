@@ -3,7 +3,8 @@ package dataproc_test
 import "testing"
 
 func viewers(etag string) string {
-	return `{"policy": {"etag": "` + etag + `", "bindings": [{"role": "roles/viewer", "members": ["user:b@example.com", "user:a@example.com"]}]}}`
+	return `{"policy": {"etag": "` + etag + `", "bindings": [{"role": "roles/viewer",
+		"members": ["user:b@example.com", "user:a@example.com"]}]}}`
 }
 
 func TestIAMPolicies(t *testing.T) {
@@ -17,11 +18,13 @@ func TestIAMPolicies(t *testing.T) {
 		first := e.Do("POST", path+":getIamPolicy", "{}").Has(want{"bindings": ""}).Get("etag").Text
 		second := e.Do("POST", path+":setIamPolicy", viewers(first)).Get("etag").Text
 		e.Try("POST", path+":setIamPolicy", viewers(first)).Refused(409, "concurrent policy changes")
-		e.Do("POST", path+":getIamPolicy", "{}").Has(want{"etag": quoted(second), "bindings[0].members": `["user:a@example.com", "user:b@example.com"]`})
+		e.Do("POST", path+":getIamPolicy", "{}").
+			Has(want{"etag": quoted(second), "bindings[0].members": `["user:a@example.com", "user:b@example.com"]`})
 		e.Do("POST", path+":testIamPermissions", `{"permissions": ["a.b.c"]}`).Has(want{"permissions": `["a.b.c"]`})
 	}
 	e.Do("POST", regional+"/autoscalingPolicies/scale:getIamPolicy", "{}").Has(want{"bindings[0].role": `"roles/viewer"`})
-	e.Try("POST", clusterC+":setIamPolicy", `{"policy": {"bindings": [{"role": "roles/viewer", "members": ["bob"]}]}}`).Refused(400, "unknown type")
+	e.Try("POST", clusterC+":setIamPolicy", `{"policy": {"bindings": [{"role": "roles/viewer", "members": ["bob"]}]}}`).
+		Refused(400, "unknown type")
 
 	e.Do("DELETE", clusterC, "")
 	e.Try("POST", clusterC+":getIamPolicy", "{}").Refused(404, "Not found: Cluster")

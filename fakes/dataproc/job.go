@@ -3,20 +3,21 @@ package dataproc
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/state"
 	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
-var jobs = collection[*pb.Job]{state.Protos[pb.Job]("dataproc.job"), "Job", "regions", "jobs"}
+var jobs = collection[*pb.Job]{
+	Table: state.Protos[pb.Job]("dataproc.job"),
+	title: "Job", scope: "regions", word: "jobs", subjects: jobSubjects,
+}
 
 type jobService struct {
 	pb.UnimplementedJobControllerServer
@@ -63,7 +64,7 @@ func acceptJob(tx *state.Tx, p place, sent *pb.Job) (*pb.Job, error) {
 	f := p.facts(tx)
 	err := rules.CheckJob(f, sent)
 	if err == nil {
-		f.Cluster, err = clusterFor(tx, p, sent.GetPlacement().GetClusterName(), sent.GetPlacement().GetClusterLabels(), "")
+		f.Cluster, err = clusterOf(tx, p, sent.GetPlacement())
 	}
 	if err != nil {
 		return nil, err
@@ -79,29 +80,8 @@ func acceptJob(tx *state.Tx, p place, sent *pb.Job) (*pb.Job, error) {
 	return job, nil
 }
 
-// clusterFor finds a cluster by name, or else the first that takes jobs and has the labels and the zone.
-func clusterFor(tx *state.Tx, p place, name string, labels map[string]string, zone string) (*pb.Cluster, error) {
-	if name != "" {
-		if cluster, found := clusters.Get(tx, clusters.name(p, name)); found {
-			return cluster, nil
-		}
-		return nil, apierror.NotFoundf("No current cluster for project id '%s' with name '%s'", p.project, name).At("placement.clusterName")
-	}
-	for _, cluster := range clusters.All(tx, clusters.prefix(p)) {
-		fits := rules.TakesJobs(cluster) && strings.HasSuffix(cluster.GetConfig().GetGceClusterConfig().GetZoneUri(), zone)
-		for key, value := range labels {
-			actual, set := cluster.GetLabels()[key]
-			fits = fits && set && actual == value
-		}
-		if fits {
-			return cluster, nil
-		}
-	}
-	return nil, apierror.NotFoundf("No running cluster in region '%s' has the labels %v.", p.region, labels).At("placement")
-}
-
 func (jobService) GetJob(ctx context.Context, req *pb.GetJobRequest) (*pb.Job, error) {
-	_, job, err := jobs.located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetJobId())
+	_, job, err := jobs.sealed().located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetJobId())
 	return job, err
 }
 
@@ -116,14 +96,14 @@ func (jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb.Li
 	tx := state.From(ctx)
 	p, err := newPlace(tx, req.GetProjectId(), req.GetRegion())
 	if err == nil && req.GetClusterName() != "" {
-		_, err = clusters.read(tx, clusters.name(p, req.GetClusterName()))
+		_, err = clusters.sealed().read(tx, clusters.name(p, req.GetClusterName()))
 	}
 	if err != nil {
 		return nil, err
 	}
 	matcher := req.GetJobStateMatcher()
 	found, next, err := jobs.list(tx, p, req, listing[*pb.Job]{
-		pageSize: 100, filter: req.GetFilter(), labels: (*pb.Job).GetLabels, created: submitted,
+		pageSize: 100, filter: req.GetFilter(), labels: (*pb.Job).GetLabels, newestFirst: true,
 		fields: map[string]func(*pb.Job) []string{
 			"insertTime": func(j *pb.Job) []string { return instant(submitted(j)) },
 			"status.state": func(j *pb.Job) []string {
@@ -174,6 +154,8 @@ func (jobService) DeleteJob(ctx context.Context, req *pb.DeleteJobRequest) (*emp
 	if err = cmp.Or(err, rules.CheckDeleteJob(job)); err != nil {
 		return nil, err
 	}
+	markActive(tx, name, job) // drift may have ended it
 	jobs.remove(tx, name)
+	deleteOutput(tx, job.GetDriverOutputResourceUri())
 	return &emptypb.Empty{}, nil
 }

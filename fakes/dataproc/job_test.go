@@ -43,7 +43,8 @@ func TestCancelJob(t *testing.T) {
 	e.slow("1h").submit("j")
 	e.Do("POST", jobJ+":cancel", "{}").Has(want{"status.state": `"CANCEL_PENDING"`})
 	e.advance(2 * time.Hour)
-	e.each(e.Get(jobJ).Has(want{"status.state": `"CANCELLED"`}), "statusHistory", "state", "PENDING SETUP_DONE RUNNING CANCEL_PENDING CANCEL_STARTED")
+	e.each(e.Get(jobJ).Has(want{"status.state": `"CANCELLED"`}),
+		"statusHistory", "state", "PENDING SETUP_DONE RUNNING CANCEL_PENDING CANCEL_STARTED")
 }
 
 func TestJobAsOperation(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/emulator/emulator/fakes/storage"
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
@@ -20,20 +19,19 @@ const (
 // activeJobs maps CLUSTER/jobs/ID to the name of each job that has not ended.
 var activeJobs = state.Records[string]("dataproc.active-job")
 
-func hasActiveJobs(tx *state.Tx, cluster string) bool {
-	for range activeJobs.All(tx, cluster+"/") {
-		return true
-	}
-	return false
-}
+func hasActiveJobs(tx *state.Tx, cluster string) bool { return hasAny(tx, activeJobs, cluster+"/") }
 
 // markActive records whether a job keeps its cluster from being idle.
 func markActive(tx *state.Tx, name string, j *pb.Job) {
 	clusterName := clusters.name(placeOf(name), j.GetPlacement().GetClusterName())
+	wasBusy := hasActiveJobs(tx, clusterName)
 	if key := clusterName + "/jobs/" + names.Last(name); j.GetDone() {
 		activeJobs.Delete(tx, key)
 	} else {
 		activeJobs.Put(tx, key, name)
+	}
+	if hasActiveJobs(tx, clusterName) == wasBusy {
+		return
 	}
 	if cluster, found := clusters.Get(tx, clusterName); found && cluster.GetConfig().GetLifecycleConfig() != nil {
 		saveCluster(tx, clusterName, cluster)
@@ -43,7 +41,7 @@ func markActive(tx *state.Tx, name string, j *pb.Job) {
 // runJob stores a pending job and sets it going. Args say who waits for it.
 func runJob(tx *state.Tx, p place, j *pb.Job, args map[string]string) {
 	name := jobs.name(p, j.GetReference().GetJobId())
-	jobs.Put(tx, name, j)
+	jobs.store(tx, name, j)
 	markActive(tx, name, j)
 	tx.Schedule(state.Event{Kind: jobStarts, Name: name, Due: tx.Now})
 	tx.Schedule(state.Event{Kind: jobEnds, Name: name, Due: tx.Finish(), Args: args})
@@ -81,7 +79,9 @@ func failJobsOf(tx *state.Tx, cluster, reason string) {
 
 func endJob(tx *state.Tx, e *state.Event) {
 	job, found := jobs.Get(tx, e.Name)
-	if !found {
+	if !found { // drift ended it, and it was deleted
+		finish(tx, e.Args["operation"], cancelled, nil, func(*pb.JobMetadata) {})
+		wakeWorkflow(tx, e)
 		return
 	}
 	switch failure := tx.JobFailure; {
@@ -100,18 +100,4 @@ func endJob(tx *state.Tx, e *state.Event) {
 	writeOutput(tx, job.GetDriverOutputResourceUri(), driverOutput(tx.JobFailure))
 	finish(tx, e.Args["operation"], tx.JobFailure, job, func(m *pb.JobMetadata) { m.Status = job.GetStatus() })
 	wakeWorkflow(tx, e)
-}
-
-func driverOutput(failure *state.Failure) string {
-	if failure != nil {
-		return failure.Message + "\n"
-	}
-	return "The emulator ran no workload.\n"
-}
-
-// writeOutput stores output where gcloud streams it from. It waits ten seconds
-// for more unless an empty part ends the series.
-func writeOutput(tx *state.Tx, uri, text string) {
-	storage.WriteObject(tx, uri+".000000000", text)
-	storage.WriteObject(tx, uri+".000000001", "")
 }

@@ -1,9 +1,7 @@
 package dataproc
 
 import (
-	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,20 +14,27 @@ import (
 	"github.com/emulator/emulator/internal/state"
 )
 
+const maxPageSize = 1000
+
 type pageRequest interface {
 	GetPageSize() int32
 	GetPageToken() string
 }
 
+type parentRequest interface {
+	pageRequest
+	GetParent() string
+}
+
 // listing says how one collection is filtered and ordered.
 type listing[T any] struct {
-	pageSize int
+	pageSize int // by default
 	filter   string
 	fields   map[string]func(T) []string
 	labels   func(T) map[string]string
 	keep     func(T) bool
-	// created, if set, orders the list newest first in place of by name.
-	created func(T) *timestamppb.Timestamp
+
+	newestFirst bool // in place of by name
 }
 
 func (c collection[T]) list(tx *state.Tx, p place, r pageRequest, l listing[T]) ([]T, string, error) {
@@ -37,29 +42,20 @@ func (c collection[T]) list(tx *state.Tx, p place, r pageRequest, l listing[T]) 
 	if err != nil {
 		return nil, "", apierror.Invalidf("Invalid filter '%s': %v.", l.filter, err).At("filter")
 	}
+	if l.filter == "" && !l.newestFirst && l.keep == nil { // the index is built from fields
+		c = c.sealed()
+	}
 	keep := func(_ string, value T) bool { return (l.keep == nil || l.keep(value)) && wanted(l.values(value)) }
-	request := page.Request{Prefix: c.prefix(p), Token: r.GetPageToken(), Size: int(r.GetPageSize()), Default: l.pageSize, Max: 1000}
-	if l.created == nil {
+	request := page.Request{Prefix: c.prefix(p), Token: r.GetPageToken(), Size: int(r.GetPageSize()), Default: l.pageSize, Max: maxPageSize}
+	if !l.newestFirst {
 		return page.Of(tx, c.Table, request, keep)
 	}
+	request.Prefix = p.byAge(c.word)
 	after, err := request.After()
 	if err != nil {
 		return nil, "", err
 	}
-	byAge := map[string]T{}
-	for name, value := range c.All(tx, request.Prefix) {
-		age := math.MaxInt64 - max(0, l.created(value).AsTime().UnixMicro())
-		if key := fmt.Sprintf("%s%019d%s", request.Prefix, age, name[len(request.Prefix):]); key > after {
-			byAge[key] = value
-		}
-	}
-	values, next := page.Cut(request, func(yield func(string, T) bool) {
-		for _, key := range slices.Sorted(maps.Keys(byAge)) {
-			if !yield(key, byAge[key]) {
-				return
-			}
-		}
-	}, keep)
+	values, next := page.Cut(request, c.under(tx, p, request.Prefix, after), keep)
 	return values, next, nil
 }
 
@@ -86,11 +82,7 @@ func (l listing[T]) values(resource T) filter.Values {
 func instant(t *timestamppb.Timestamp) []string { return []string{t.AsTime().Format(time.RFC3339Nano)} }
 
 // listUnder is list for a request that names its parent.
-func (c collection[T]) listUnder(tx *state.Tx, r interface {
-	pageRequest
-	GetParent() string
-}, l listing[T],
-) ([]T, string, error) {
+func (c collection[T]) listUnder(tx *state.Tx, r parentRequest, l listing[T]) ([]T, string, error) {
 	p, err := parsePlace(tx, r.GetParent())
 	if err != nil {
 		return nil, "", err

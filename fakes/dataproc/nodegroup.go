@@ -92,7 +92,9 @@ func changeNodeGroup(
 	})
 }
 
-func startNodeGroupWork(tx *state.Tx, clusterName string, changed *pb.Cluster, group, operationType, description string) (*lro.Operation, error) {
+func startNodeGroupWork(
+	tx *state.Tx, clusterName string, changed *pb.Cluster, group, operationType, description string,
+) (*lro.Operation, error) {
 	if err := rules.CheckState(changed, "change the node groups of", pb.ClusterStatus_RUNNING); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 
 const drivers, twoDrivers = clusterC + "/nodeGroups/drivers", `{"roles": ["DRIVER"], "nodeGroupConfig": {"numInstances": 2}}`
 
+const withDrivers = `"auxiliaryNodeGroups": [{"nodeGroupId": "drivers", "nodeGroup": ` + twoDrivers + `}]`
+
 func TestNodeGroups(t *testing.T) {
 	e := startWithCluster(t, "")
 	e.gone(drivers)

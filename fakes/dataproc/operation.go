@@ -8,107 +8,18 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
+	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/restjson"
-	"github.com/emulator/emulator/internal/schema"
 	"github.com/emulator/emulator/internal/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
-var operations = collection[*lro.Operation]{state.Protos[lro.Operation]("dataproc.operation"), "Operation", "regions", "operations"}
-
-// operationEnds is the event that finishes an operation. Its "work" argument says how.
-const operationEnds = "dataproc.operation-ends"
-
-// The kinds of work behind an operation.
-const (
-	clusterWork   = "cluster"
-	nodeGroupWork = "node-group"
-	batchWork     = "batch"
-	sessionWork   = "session"
-)
-
-func newOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
-	operation := &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
-	operations.Put(tx, operation.GetName(), operation)
-	return operation
-}
-
-// scheduleEnd has an operation end when the request's operation time has passed.
-func scheduleEnd(tx *state.Tx, operation *lro.Operation, args map[string]string) {
-	tx.Schedule(state.Event{Kind: operationEnds, Name: operation.GetName(), Due: tx.Finish(), Args: args})
-}
-
-func endOperation(tx *state.Tx, e *state.Event) {
-	switch e.Args["work"] {
-	case clusterWork:
-		endClusterWork(tx, e)
-	case nodeGroupWork:
-		endNodeGroupWork(tx, e)
-	case batchWork:
-		endBatch(tx, e)
-	case sessionWork:
-		endSessionWork(tx, e)
-	}
-	wakeWorkflow(tx, e)
-}
-
-// finish ends an operation with a failure, or else a response, after edit has
-// brought its metadata up to date. A deleted operation stays deleted.
-func finish[M any, PM interface {
-	*M
-	proto.Message
-}](tx *state.Tx, name string, failure *state.Failure, response proto.Message, edit func(PM)) {
-	operation, found := operations.Get(tx, name)
-	if !found {
-		return
-	}
-	metadata := PM(new(M))
-	if operation.GetMetadata().UnmarshalTo(metadata) == nil {
-		edit(metadata)
-		operation.Metadata = schema.Pack(metadata)
-	}
-	if operation.Done = true; failure != nil {
-		operation.Result = &lro.Operation_Error{Error: failure.Err().Proto()}
-	} else {
-		operation.Result = &lro.Operation_Response{Response: schema.Pack(response)}
-	}
-	operations.Put(tx, name, operation)
-	operations.Retire(tx, name)
-}
-
-// requests maps a requestId to the name of what its first request returned.
-var requests = state.Records[string]("dataproc.request")
-
-type namer[T any] func(T) string
-
-// once runs a request, unless one with the same method and id ran before: then it returns that one's result.
-func once[T any](tx *state.Tx, p place, method, id string, results collection[T], nameOf namer[T], run func() (T, error)) (result T, err error) {
-	if id == "" {
-		return run()
-	}
-	if err := rules.CheckRequestID(id); err != nil {
-		return result, err
-	}
-	key := results.prefix(p) + method + "/" + id
-	if first, repeated := requests.Get(tx, key); repeated && results.Has(tx, first) {
-		return results.read(tx, first)
-	}
-	if result, err = run(); err == nil {
-		requests.Put(tx, key, nameOf(result))
-		requests.Retire(tx, key)
-	}
-	return result, err
-}
-
-func operationOnce(tx *state.Tx, p place, method, id string, run func() (*lro.Operation, error)) (*lro.Operation, error) {
-	return once(tx, p, method, id, operations, (*lro.Operation).GetName, run)
+var operations = collection[*lro.Operation]{
+	Table: state.Protos[lro.Operation]("dataproc.operation"),
+	title: "Operation", scope: "regions", word: "operations",
 }
 
 type operationService struct {
@@ -130,7 +41,7 @@ func operationRoutes() (routes []api.Route) {
 }
 
 func (operationService) GetOperation(ctx context.Context, req *lro.GetOperationRequest) (*lro.Operation, error) {
-	_, operation, err := operations.named(state.From(ctx), req.GetName())
+	_, operation, err := operations.sealed().named(state.From(ctx), req.GetName())
 	return operation, err
 }
 
@@ -145,12 +56,12 @@ func (operationService) ListOperations(ctx context.Context, req *lro.ListOperati
 	if err != nil {
 		return nil, err
 	}
+	describe := rememberLast(describeOperation)
 	found, next, err := operations.list(tx, p, req, listing[*lro.Operation]{
 		pageSize: 100, filter: operationFilter(req.GetFilter()),
 		fields: map[string]func(*lro.Operation) []string{
-			"clusterName": func(o *lro.Operation) []string { return []string{metadataText(o, "clusterName")} },
-			// Only a workflow's metadata does not say its type.
-			"operationType": func(o *lro.Operation) []string { return []string{cmp.Or(metadataText(o, "operationType"), "WORKFLOW")} },
+			"clusterName":   func(o *lro.Operation) []string { return []string{describe(o).cluster} },
+			"operationType": func(o *lro.Operation) []string { return []string{describe(o).kind} },
 			"status.state": func(o *lro.Operation) []string {
 				if o.GetDone() {
 					return []string{"DONE", "NON_ACTIVE", "INACTIVE"}
@@ -158,24 +69,46 @@ func (operationService) ListOperations(ctx context.Context, req *lro.ListOperati
 				return []string{"RUNNING", "ACTIVE"}
 			},
 		},
-		labels: operationLabels,
+		labels: func(o *lro.Operation) map[string]string { return describe(o).labels },
 	})
 	return &lro.ListOperationsResponse{Operations: found, NextPageToken: next}, err
 }
 
-func metadataText(o *lro.Operation, key string) string {
-	return restjson.Dialect{}.Tree(o.GetMetadata()).Get(key).Text
+// operationTraits are what a filter can ask of an operation's metadata.
+type operationTraits struct {
+	cluster, kind string
+	labels        map[string]string
 }
 
-func operationLabels(o *lro.Operation) map[string]string {
+func describeOperation(o *lro.Operation) operationTraits {
 	metadata, _ := o.GetMetadata().UnmarshalNew()
 	switch m := metadata.(type) {
+	case *pb.ClusterOperationMetadata:
+		return operationTraits{m.GetClusterName(), m.GetOperationType(), m.GetLabels()}
 	case *pb.WorkflowMetadata:
-		return templateLabel(m)
-	case interface{ GetLabels() map[string]string }:
-		return m.GetLabels()
+		return operationTraits{m.GetClusterName(), "WORKFLOW", templateLabel(m)}
+	case *pb.JobMetadata:
+		return operationTraits{kind: m.GetOperationType()}
+	case *pb.NodeGroupOperationMetadata:
+		return operationTraits{kind: field.Get(m, "operationType").Text, labels: m.GetLabels()} // the Go enum lacks REPAIR
+	case *pb.BatchOperationMetadata:
+		return operationTraits{kind: m.GetOperationType().String(), labels: m.GetLabels()}
+	case *pb.SessionOperationMetadata:
+		return operationTraits{kind: m.GetOperationType().String(), labels: m.GetLabels()}
 	default:
-		return nil
+		return operationTraits{}
+	}
+}
+
+// rememberLast saves unpacking an operation again for each term of a filter.
+func rememberLast(describe func(*lro.Operation) operationTraits) func(*lro.Operation) operationTraits {
+	var last *lro.Operation
+	var traits operationTraits
+	return func(o *lro.Operation) operationTraits {
+		if o != last {
+			last, traits = o, describe(o)
+		}
+		return traits
 	}
 }
 
@@ -205,8 +138,6 @@ func (operationService) DeleteOperation(ctx context.Context, req *lro.DeleteOper
 	operations.remove(tx, name)
 	return &emptypb.Empty{}, nil
 }
-
-var cancelled = &state.Failure{Code: codes.Canceled, Message: "Operation was cancelled."}
 
 func (operationService) CancelOperation(ctx context.Context, req *lro.CancelOperationRequest) (*emptypb.Empty, error) {
 	tx := state.From(ctx)

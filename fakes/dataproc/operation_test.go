@@ -1,6 +1,11 @@
 package dataproc_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/apitest"
+	"github.com/emulator/emulator/internal/names"
+)
 
 func TestOperationFilters(t *testing.T) {
 	e := startWithCluster(t, "")
@@ -29,21 +34,16 @@ func TestCancelAndDeleteOperation(t *testing.T) {
 	e.gone(path)
 }
 
-func TestRequestIDs(t *testing.T) {
-	e := start(t)
-	for _, request := range []struct{ verb, path, body, result string }{
-		{"POST", regional + "/clusters?requestId=r", `{"clusterName": "c"}`, "name"},
-		{"POST", regional + "/jobs:submit", `{"requestId": "r", "job": {"placement": {"clusterName": "c"}, "pigJob": {}}}`, "jobUuid"},
-		{"POST", located + "/batches?requestId=r", `{"sparkBatch": {}}`, "name"},
-		{"DELETE", clusterC + "?requestId=r", "", "name"},
+func TestOperationsOfEachKindAreFoundByType(t *testing.T) {
+	e := startWithCluster(t, withDrivers)
+	driver := e.Get(drivers).At("nodeGroupConfig.instanceNames[0]").String()
+	e.Do("POST", newSession, "{}")
+	for kind, operation := range map[string]apitest.Answer{
+		"JOB":       e.Do("POST", regional+"/jobs:submitAsOperation", jobOnC("j")),
+		"REPAIR":    e.Do("POST", drivers+":repair", `{"repairAction": "REPLACE", "instanceNames": [`+driver+`]}`),
+		"BATCH":     e.runBatch("nightly"),
+		"TERMINATE": e.Do("POST", mine+":terminate", "{}"),
 	} {
-		first := e.Do(request.verb, request.path, request.body).Get(request.result).Text
-		e.Do(request.verb, request.path, request.body).Has(want{request.result: quoted(first)})
+		e.each(e.Get(filtered(regional+"/operations", "operationType = "+kind)), "operations", "name", names.Last(pathOf(operation)))
 	}
-	e.gone(clusterC)
-	e.Try("POST", regional+"/clusters?requestId=a.b", `{"clusterName": "c"}`).Refused(400, "Request id 'a.b'")
-
-	e.Try("POST", regional+"/clusters?requestId=retried", `{"clusterName": "C"}`).Refused(400, "must match pattern")
-	e.Do("POST", regional+"/clusters?requestId=retried", `{"clusterName": "c"}`)
-	e.stateIs(clusterC, "RUNNING")
 }

@@ -14,7 +14,8 @@ import (
 )
 
 var policies = collection[*pb.AutoscalingPolicy]{
-	state.Protos[pb.AutoscalingPolicy]("dataproc.autoscaling-policy"), "Autoscaling Policy", "regions", "autoscalingPolicies",
+	Table: state.Protos[pb.AutoscalingPolicy]("dataproc.autoscaling-policy"),
+	title: "Autoscaling Policy", scope: "regions", word: "autoscalingPolicies",
 }
 
 type policyService struct {
@@ -42,7 +43,7 @@ func (policyService) CreateAutoscalingPolicy(ctx context.Context, req *pb.Create
 
 func (policyService) UpdateAutoscalingPolicy(ctx context.Context, req *pb.UpdateAutoscalingPolicyRequest) (*pb.AutoscalingPolicy, error) {
 	tx := state.From(ctx)
-	name, _, err := policies.named(tx, req.GetPolicy().GetName())
+	name, _, err := policies.sealed().named(tx, req.GetPolicy().GetName())
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (policyService) UpdateAutoscalingPolicy(ctx context.Context, req *pb.Update
 }
 
 func (policyService) GetAutoscalingPolicy(ctx context.Context, req *pb.GetAutoscalingPolicyRequest) (*pb.AutoscalingPolicy, error) {
-	_, policy, err := policies.named(state.From(ctx), req.GetName())
+	_, policy, err := policies.sealed().named(state.From(ctx), req.GetName())
 	return policy, err
 }
 
@@ -65,14 +66,13 @@ func (policyService) ListAutoscalingPolicies(
 
 func (policyService) DeleteAutoscalingPolicy(ctx context.Context, req *pb.DeleteAutoscalingPolicyRequest) (*emptypb.Empty, error) {
 	tx := state.From(ctx)
-	name, _, err := policies.named(tx, req.GetName())
+	name, _, err := policies.sealed().named(tx, req.GetName())
 	if err != nil {
 		return nil, err
 	}
-	for _, cluster := range clusters.All(tx, clusters.prefix(placeOf(name))) {
-		if err := rules.CheckDeletePolicy(name, cluster); err != nil {
-			return nil, err
-		}
+	p := placeOf(name)
+	for _, cluster := range clusters.under(tx, p, p.withPolicy(name), "") {
+		return nil, rules.PolicyInUse(name, cluster)
 	}
 	policies.remove(tx, name)
 	return &emptypb.Empty{}, nil

@@ -19,7 +19,7 @@ func TestRepairDeletesNamedWorkers(t *testing.T) {
 }
 
 func TestRepairReplacesADriver(t *testing.T) {
-	e := startWithCluster(t, `"auxiliaryNodeGroups": [{"nodeGroupId": "drivers", "nodeGroup": `+twoDrivers+`}]`)
+	e := startWithCluster(t, withDrivers)
 	before := e.Get(drivers).At("nodeGroupConfig.instanceNames").Strings()
 	e.Try("POST", drivers+":repair", "{}").Refused(400, "needs instanceNames")
 	after := e.poll(e.Do("POST", drivers+":repair", `{"repairAction": "REPLACE", "instanceNames": ["`+before[0]+`"]}`)).
@@ -27,4 +27,11 @@ func TestRepairReplacesADriver(t *testing.T) {
 	if len(after) != 2 || slices.Contains(after, before[0]) || !slices.Contains(after, before[1]) {
 		t.Errorf("replacing the first of %v gave %v", before, after)
 	}
+}
+
+func TestRepairOfAPoolThatIsListedTwice(t *testing.T) {
+	e := startWithCluster(t, `"workerConfig": {"numInstances": 4}`)
+	pools := repeated(2, `{"id": "PRIMARY_WORKER_POOL", "repairAction": "DELETE", "instanceNames": ["c-w-%d"]}`)
+	e.Do("POST", clusterC+":repair", `{"nodePools": [`+pools+`]}`)
+	e.Get(clusterC).Has(want{"config.workerConfig.instanceNames": `["c-w-2", "c-w-3"]`})
 }

@@ -6,25 +6,16 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/finding"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
 	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
-var sessions = collection[*pb.Session]{state.Protos[pb.Session]("dataproc.session"), "Session", "locations", "sessions"}
-
-// sessionExpires is the event that terminates a session. Nothing ever runs in one, so it is idle from the start.
-const sessionExpires = "dataproc.session-expires"
-
-type sessionAction = pb.SessionOperationMetadata_SessionOperationType
-
-var sessionDescriptions = map[sessionAction]string{
-	pb.SessionOperationMetadata_CREATE: "Create session", pb.SessionOperationMetadata_TERMINATE: "Terminate session",
-	pb.SessionOperationMetadata_DELETE: "Delete session",
+var sessions = collection[*pb.Session]{
+	Table: state.Protos[pb.Session]("dataproc.session"),
+	title: "Session", scope: "locations", word: "sessions",
 }
 
 type sessionService struct {
@@ -44,7 +35,10 @@ func (sessionService) CreateSession(ctx context.Context, req *pb.CreateSessionRe
 				return nil, err
 			}
 		}
-		execution := cmp.Or(sent.GetEnvironmentConfig().GetExecutionConfig(), template.GetEnvironmentConfig().GetExecutionConfig())
+		execution := sent.GetEnvironmentConfig().GetExecutionConfig()
+		if execution.GetNetwork() == nil {
+			execution = template.GetEnvironmentConfig().GetExecutionConfig()
+		}
 		f, name := workloadFacts(tx, p, req.GetSessionId(), execution), sessions.name(p, req.GetSessionId())
 		f.Template = template
 		session, err := finding.Explain(tx.Notes, finding.Write{Resource: name, Sent: finding.Whole("session"), Owned: []string{"name"}}, f,
@@ -55,66 +49,6 @@ func (sessionService) CreateSession(ctx context.Context, req *pb.CreateSessionRe
 		enterSession(tx, session, pb.Session_CREATING, "")
 		return startSessionWork(tx, name, session, pb.SessionOperationMetadata_CREATE), nil
 	})
-}
-
-func enterSession(tx *state.Tx, s *pb.Session, next pb.Session_State, message string) {
-	if s.GetState() != pb.Session_STATE_UNSPECIFIED {
-		s.StateHistory = append(s.StateHistory, &pb.Session_SessionStateHistory{
-			State: s.GetState(), StateMessage: s.GetStateMessage(), StateStartTime: s.GetStateTime(),
-		})
-	}
-	s.State, s.StateMessage, s.StateTime = next, message, timestamppb.New(tx.Now)
-}
-
-func startSessionWork(tx *state.Tx, name string, s *pb.Session, action sessionAction) *lro.Operation {
-	if action != pb.SessionOperationMetadata_CREATE && s.GetState() < pb.Session_TERMINATING {
-		enterSession(tx, s, pb.Session_TERMINATING, "")
-		tx.Unschedule(sessionExpires, name)
-	}
-	sessions.Put(tx, name, s)
-	operation := newOperation(tx, placeOf(name), &pb.SessionOperationMetadata{
-		Session: name, SessionUuid: s.GetUuid(), CreateTime: timestamppb.New(tx.Now), Labels: s.GetLabels(),
-		OperationType: action, Description: sessionDescriptions[action],
-	})
-	scheduleEnd(tx, operation, map[string]string{"work": sessionWork, "session": name, "uuid": s.GetUuid(), "action": action.String()})
-	return operation
-}
-
-func endSessionWork(tx *state.Tx, e *state.Event) {
-	name, action := e.Args["session"], sessionAction(pb.SessionOperationMetadata_SessionOperationType_value[e.Args["action"]])
-	session, found := sessions.Get(tx, name)
-	if !found || session.GetUuid() != e.Args["uuid"] {
-		session = &pb.Session{Name: name, Uuid: e.Args["uuid"], State: pb.Session_TERMINATED}
-	} else if settleSession(tx, session, action); action == pb.SessionOperationMetadata_DELETE && tx.OperationFailure == nil {
-		sessions.remove(tx, name)
-	} else {
-		sessions.Put(tx, name, session)
-	}
-	finish(tx, e.Name, tx.OperationFailure, session, func(m *pb.SessionOperationMetadata) { m.DoneTime = timestamppb.New(tx.Now) })
-}
-
-func settleSession(tx *state.Tx, s *pb.Session, action sessionAction) {
-	creates := action == pb.SessionOperationMetadata_CREATE
-	switch {
-	case s.GetState() > pb.Session_TERMINATING, creates && s.GetState() != pb.Session_CREATING:
-	case tx.OperationFailure != nil:
-		enterSession(tx, s, pb.Session_FAILED, tx.OperationFailure.Message)
-	case creates:
-		enterSession(tx, s, pb.Session_ACTIVE, "")
-		execution := s.GetEnvironmentConfig().GetExecutionConfig()
-		tx.Schedule(state.Event{
-			Kind: sessionExpires, Name: s.GetName(), Due: tx.Now.Add(min(execution.GetTtl().AsDuration(), execution.GetIdleTtl().AsDuration())),
-		})
-	default:
-		enterSession(tx, s, pb.Session_TERMINATED, "")
-		field.Ensure(&s.RuntimeInfo).ApproximateUsage = usageSince(tx, s.GetCreateTime())
-	}
-}
-
-func expireSession(tx *state.Tx, e *state.Event) {
-	if session, found := sessions.Get(tx, e.Name); found {
-		startSessionWork(tx, e.Name, session, pb.SessionOperationMetadata_TERMINATE)
-	}
 }
 
 func endSession(tx *state.Tx, requested, requestID string, action sessionAction) (*lro.Operation, error) {
@@ -140,7 +74,7 @@ func (sessionService) DeleteSession(ctx context.Context, req *pb.DeleteSessionRe
 }
 
 func (sessionService) GetSession(ctx context.Context, req *pb.GetSessionRequest) (*pb.Session, error) {
-	_, session, err := sessions.named(state.From(ctx), req.GetName())
+	_, session, err := sessions.sealed().named(state.From(ctx), req.GetName())
 	return session, err
 }
 

@@ -14,7 +14,8 @@ import (
 )
 
 var sessionTemplates = collection[*pb.SessionTemplate]{
-	state.Protos[pb.SessionTemplate]("dataproc.session-template"), "Session Template", "locations", "sessionTemplates",
+	Table: state.Protos[pb.SessionTemplate]("dataproc.session-template"),
+	title: "Session Template", scope: "locations", word: "sessionTemplates",
 }
 
 type sessionTemplateService struct {
@@ -52,7 +53,7 @@ func (sessionTemplateService) UpdateSessionTemplate(ctx context.Context, req *pb
 }
 
 func (sessionTemplateService) GetSessionTemplate(ctx context.Context, req *pb.GetSessionTemplateRequest) (*pb.SessionTemplate, error) {
-	_, template, err := sessionTemplates.named(state.From(ctx), req.GetName())
+	_, template, err := sessionTemplates.sealed().named(state.From(ctx), req.GetName())
 	return template, err
 }
 
@@ -71,7 +72,7 @@ func (sessionTemplateService) ListSessionTemplates(
 
 func (sessionTemplateService) DeleteSessionTemplate(ctx context.Context, req *pb.DeleteSessionTemplateRequest) (*emptypb.Empty, error) {
 	tx := state.From(ctx)
-	name, _, err := sessionTemplates.named(tx, req.GetName())
+	name, _, err := sessionTemplates.sealed().named(tx, req.GetName())
 	if err != nil {
 		return nil, err
 	}

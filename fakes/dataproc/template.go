@@ -17,7 +17,8 @@ import (
 
 var (
 	templates = collection[*pb.WorkflowTemplate]{
-		state.Protos[pb.WorkflowTemplate]("dataproc.workflow-template"), "Workflow Template", "regions", "workflowTemplates",
+		Table: state.Protos[pb.WorkflowTemplate]("dataproc.workflow-template"),
+		title: "Workflow Template", scope: "regions", word: "workflowTemplates",
 	}
 	// templateVersions keeps the versions that were instantiated, as NAME/versions/N.
 	templateVersions = state.Protos[pb.WorkflowTemplate]("dataproc.workflow-template-version")
@@ -73,7 +74,9 @@ func (templateService) GetWorkflowTemplate(ctx context.Context, req *pb.GetWorkf
 	return nil, templates.missing(versionKey(name, req.GetVersion()))
 }
 
-func (templateService) ListWorkflowTemplates(ctx context.Context, req *pb.ListWorkflowTemplatesRequest) (*pb.ListWorkflowTemplatesResponse, error) {
+func (templateService) ListWorkflowTemplates(
+	ctx context.Context, req *pb.ListWorkflowTemplatesRequest,
+) (*pb.ListWorkflowTemplatesResponse, error) {
 	found, next, err := templates.listUnder(state.From(ctx), req, listing[*pb.WorkflowTemplate]{pageSize: 100})
 	return &pb.ListWorkflowTemplatesResponse{Templates: found, NextPageToken: next}, err
 }

@@ -1,9 +1,7 @@
 package dataproc
 
 import (
-	"cmp"
 	"maps"
-	"slices"
 	"strings"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
@@ -16,7 +14,6 @@ import (
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/mint"
 	"github.com/emulator/emulator/internal/names"
-	"github.com/emulator/emulator/internal/restjson"
 	"github.com/emulator/emulator/internal/schema"
 	"github.com/emulator/emulator/internal/state"
 	rules "github.com/emulator/emulator/validation/dataproc"
@@ -57,7 +54,7 @@ func startWorkflow(tx *state.Tx, p place, sent *pb.WorkflowTemplate, metadata *p
 	} else {
 		selector := template.GetPlacement().GetClusterSelector()
 		var cluster *pb.Cluster
-		cluster, err = clusterFor(tx, p, "", selector.GetClusterLabels(), selector.GetZone())
+		cluster, err = selectCluster(tx, p, selector.GetClusterLabels(), selector.GetZone())
 		metadata.ClusterName, metadata.ClusterUuid = cluster.GetClusterName(), cluster.GetClusterUuid()
 	}
 	if err != nil {
@@ -112,6 +109,7 @@ func moveWorkflow(tx *state.Tx, e *state.Event) {
 		return
 	}
 	tx.OperationFailure, w.State = nil, pb.WorkflowMetadata_RUNNING
+	w.setStepsAside()
 	ended := w.createCluster() && w.runJobs() && w.deleteCluster()
 	w.operation.Metadata = schema.Pack(w.WorkflowMetadata)
 	operations.Put(tx, e.Name, w.operation)
@@ -120,6 +118,7 @@ func moveWorkflow(tx *state.Tx, e *state.Event) {
 			m.State, m.EndTime = pb.WorkflowMetadata_DONE, timestamppb.New(tx.Now)
 		})
 		workflows.Delete(tx, e.Name)
+		workflowSteps.DeleteAll(tx, w.stepKey(""))
 		aborts.Delete(tx, e.Name)
 	}
 }
@@ -154,7 +153,8 @@ func (w workflow) labels(own map[string]string) map[string]string {
 func (w workflow) follow(progress **pb.ClusterOperation, start func() (*lro.Operation, error)) bool {
 	if *progress == nil {
 		operation, err := start()
-		if *progress = (&pb.ClusterOperation{OperationId: operation.GetName()}); err != nil {
+		*progress = &pb.ClusterOperation{OperationId: operation.GetName()}
+		if err != nil {
 			(*progress).Error = apierror.From(err).Message
 		}
 	}
@@ -166,7 +166,7 @@ func (w workflow) follow(progress **pb.ClusterOperation, start func() (*lro.Oper
 
 func (w workflow) createCluster() bool {
 	managed := w.template.GetPlacement().GetManagedCluster()
-	if managed == nil {
+	if managed == nil || w.GetCreateCluster().GetDone() {
 		return true
 	}
 	ended := w.follow(&w.CreateCluster, func() (*lro.Operation, error) {
@@ -194,78 +194,4 @@ func (w workflow) deleteCluster() bool {
 		}
 		return deleteCluster(w.tx, name, cluster, w.operation.GetName())
 	})
-}
-
-// runJobs reports whether no step runs and none can start.
-func (w workflow) runJobs() bool {
-	if w.GetDagEndTime() != nil {
-		return true
-	}
-	if w.GetDagStartTime() == nil {
-		if w.DagStartTime = timestamppb.New(w.tx.Now); w.GetDagTimeout() != nil {
-			w.tx.Schedule(state.Event{Kind: workflowTimesOut, Name: w.operation.GetName(), Due: w.tx.Now.Add(w.GetDagTimeout().AsDuration())})
-		}
-	}
-	nodes, completed := w.GetGraph().GetNodes(), map[string]bool{}
-	for _, node := range nodes {
-		w.observe(node)
-		completed[node.GetStepId()] = node.GetState() == pb.WorkflowNode_COMPLETED
-	}
-	for i, node := range nodes {
-		ready := !slices.ContainsFunc(node.GetPrerequisiteStepIds(), func(id string) bool { return !completed[id] })
-		if node.GetState() == pb.WorkflowNode_BLOCKED && ready && w.failure() == nil {
-			w.submit(node, w.template.GetJobs()[i])
-		}
-	}
-	running := false
-	for _, node := range nodes {
-		if node.GetState() == pb.WorkflowNode_RUNNING {
-			if running = true; w.failure() != nil {
-				interruptJob(w.tx, jobs.name(w.place, node.GetJobId()), cancelled)
-			}
-		}
-	}
-	if !running {
-		w.DagEndTime = timestamppb.New(w.tx.Now)
-		w.tx.Unschedule(workflowTimesOut, w.operation.GetName())
-	}
-	return !running
-}
-
-func (w workflow) observe(node *pb.WorkflowNode) {
-	if node.GetState() != pb.WorkflowNode_RUNNING {
-		return
-	}
-	switch job, found := jobs.Get(w.tx, jobs.name(w.place, node.GetJobId())); {
-	case job.GetStatus().GetState() == pb.JobStatus_DONE:
-		node.State = pb.WorkflowNode_COMPLETED
-	case !found || job.GetDone():
-		w.failStep(node, "Job failed")
-	}
-}
-
-func (w workflow) failStep(node *pb.WorkflowNode, problem string) {
-	node.State, node.Error = pb.WorkflowNode_FAILED, problem
-	w.fail("Workflow failed")
-	for _, next := range w.GetGraph().GetNodes() {
-		if next.GetState() == pb.WorkflowNode_BLOCKED && slices.Contains(next.GetPrerequisiteStepIds(), node.GetStepId()) {
-			w.failStep(next, "Skipped, node "+node.GetStepId()+" failed")
-		}
-	}
-}
-
-func (w workflow) submit(node *pb.WorkflowNode, step *pb.OrderedJob) {
-	// A step has a job's fields under the same names, and two of its own.
-	sent := &pb.Job{}
-	err := restjson.Dialect{Lenient: true}.Unmarshal(restjson.Dialect{}.Tree(step), sent)
-	sent.Reference = &pb.JobReference{JobId: node.GetStepId() + suffixOf(w.operation)}
-	sent.Placement, sent.Labels = &pb.JobPlacement{ClusterName: w.GetClusterName()}, w.labels(step.GetLabels())
-	sent.Labels["goog-dataproc-workflow-step-id"] = strings.ToLower(node.GetStepId())
-	job, refusal := acceptJob(w.tx, w.place, sent)
-	if err = cmp.Or(err, refusal); err != nil {
-		w.failStep(node, err.Error())
-		return
-	}
-	node.State, node.JobId = pb.WorkflowNode_RUNNING, job.GetReference().GetJobId()
-	runJob(w.tx, w.place, job, map[string]string{"workflow": w.operation.GetName()})
 }

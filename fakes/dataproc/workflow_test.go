@@ -33,7 +33,8 @@ func TestWorkflowRunsInOrderOnItsOwnCluster(t *testing.T) {
 	e.Do("POST", regional+"/workflowTemplates", `{"id": "flow", "labels": {"team": "a"},
 		"parameters": [{"name": "ARG", "fields": ["jobs['one'].sparkJob.args[0]"]}], `+managed+`}`)
 	e.Try("POST", flow+":instantiate", "{}").Refused(400, "'ARG' needs a value")
-	workflow := e.Do("POST", flow+":instantiate", `{"parameters": {"ARG": "given"}}`).Has(want{"metadata.state": `"PENDING"`, "metadata.version": "1"})
+	workflow := e.Do("POST", flow+":instantiate", `{"parameters": {"ARG": "given"}}`).
+		Has(want{"metadata.state": `"PENDING"`, "metadata.version": "1"})
 	cluster := regional + "/clusters/" + workflow.At("metadata.clusterName").Text
 	e.Get(cluster).Has(want{"status.state": `"CREATING"`, "labels.team": `"a"`})
 
@@ -92,22 +93,4 @@ func TestWorkflowsThatEndEarlyDeleteTheirCluster(t *testing.T) {
 			e.Get(regional + "/jobs?jobStateMatcher=ACTIVE").Has(want{"jobs": ""})
 		})
 	}
-}
-
-func TestTemplateVersions(t *testing.T) {
-	e := start(t)
-	e.Do("POST", located+"/workflowTemplates", `{"id": "flow", `+managed+`}`)
-	e.Try("POST", regional+"/workflowTemplates", `{"id": "flow"}`).Refused(409, "Already exists")
-	e.Do("POST", flow+":instantiate", `{"version": 1}`)
-	e.Do("PUT", flow, `{"version": 1}`)
-	e.Do("PUT", flow, `{"version": 2}`)
-	e.Try("PUT", flow, `{"version": 2}`).Refused(409, "current version 3")
-	e.each(e.Get(regional+"/workflowTemplates"), "templates", "version", "3")
-
-	e.Get(flow + "?version=1").Has(want{"jobs[0].stepId": `"last"`})
-	e.gone(flow + "?version=2") // never instantiated
-	e.Try("POST", flow+":instantiate", "{}").Refused(400, "at least one job")
-	e.Try("DELETE", flow+"?version=1", "").Refused(409, "current version 3")
-	e.Do("DELETE", flow+"?version=3", "")
-	e.gone(flow + "?version=1")
 }

@@ -2,6 +2,7 @@ package dataproc
 
 import (
 	"cmp"
+	"strings"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
@@ -18,6 +19,11 @@ func defaultBucket(f Facts, purpose string) string {
 	return prefix + mint.Source(prefix).Letters("bucket", 8)
 }
 
+// IsDefaultBucket reports whether a bucket is named like those that Dataproc makes itself.
+func IsDefaultBucket(name string) bool {
+	return strings.HasPrefix(name, "dataproc-staging-") || strings.HasPrefix(name, "dataproc-temp-")
+}
+
 const bucketPattern = `[a-z0-9\-_.]{3,222}`
 
 var bucketSyntax = lazy.Regexp("^" + bucketPattern + "$")
@@ -30,7 +36,8 @@ var bucketRules = clusterList{{
 		Evidence: rule.Recorded(gcpdiag + "549e1367; the refusal's wording is from the notes of jaisrajms/jaiscloud"),
 	},
 	Check: func(_ Facts, c *pb.Cluster) error {
-		for _, name := range []string{c.GetConfig().GetConfigBucket(), c.GetConfig().GetTempBucket(), c.GetVirtualClusterConfig().GetStagingBucket()} {
+		cfg := c.GetConfig()
+		for _, name := range []string{cfg.GetConfigBucket(), cfg.GetTempBucket(), c.GetVirtualClusterConfig().GetStagingBucket()} {
 			if name != "" && !bucketSyntax().MatchString(name) {
 				return apierror.Invalidf("Storage Bucket name '%s' must match pattern '%s'", name, bucketPattern)
 			}

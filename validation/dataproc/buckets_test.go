@@ -8,9 +8,10 @@ import (
 )
 
 func TestBuckets(t *testing.T) {
+	const id = "dataproc.cluster.buckets"
 	create(t, cases{
-		"own bucket kept": {Rule: "dataproc.cluster.buckets", Sent: withConfig(`"configBucket": "mine"`), Want: want{"config.configBucket": `"mine"`}},
-		"with a scheme":   {Rule: "dataproc.cluster.buckets", Sent: withConfig(`"tempBucket": "gs://b"`), Refusal: "'gs://b' must match pattern"},
+		"own bucket kept": {Rule: id, Sent: withConfig(`"configBucket": "mine"`), Want: want{"config.configBucket": `"mine"`}},
+		"with a scheme":   {Rule: id, Sent: withConfig(`"tempBucket": "gs://b"`), Refusal: "'gs://b' must match pattern"},
 	})
 }
 
@@ -27,7 +28,7 @@ func TestDefaultBucketsAreSharedInARegion(t *testing.T) {
 		"temp":    {first.GetTempBucket(), other.GetConfig().GetTempBucket()},
 	} {
 		suffix, named := strings.CutPrefix(got[0], "dataproc-"+purpose+"-us-central1-"+f.ProjectNumber()+"-")
-		if !named || len(suffix) != 8 || got[0] != got[1] {
+		if !named || len(suffix) != 8 || got[0] != got[1] || !IsDefaultBucket(got[0]) {
 			t.Errorf("the %s buckets are %q", purpose, got)
 		}
 	}

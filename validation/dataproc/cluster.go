@@ -18,9 +18,9 @@ type clusterList = rule.List[Facts, *pb.Cluster]
 // what earlier ones filled in: the image, then the zone, then the machines.
 var clusterRules = sync.OnceValue(func() clusterList {
 	return slices.Concat(
-		identityRules, unbuiltRules, labelRules, imageRules, placementRules, networkRules, scopeRules, securityRules,
-		workerRules, auxiliaryRules, liftGroups(machineRules), instanceRules, autoscalingRules, propertyRules,
-		componentRules, lifecycleRules, bucketRules,
+		identityRules, unbuiltRules, labelRules, imageRules, placementRules, networkRules, metadataRules, scopeRules,
+		securityRules, workerRules, auxiliaryRules, liftGroups(groupRules), liftGroups(instanceRules), autoscalingRules,
+		propertyRules, componentRules, lifecycleRules, bucketRules,
 	)
 })
 
@@ -63,7 +63,7 @@ var identityRules = clusterList{
 			Evidence: rule.Inferred("the filling is recorded; the refusal is from Yelp/mrjob's imitation of the service"),
 		},
 		Check: func(f Facts, c *pb.Cluster) error {
-			if sent := c.GetProjectId(); sent != "" && sent != f.Project && sent != f.ProjectNumber() {
+			if !f.isProject(c.GetProjectId()) {
 				return apierror.Invalidf("If provided, CreateClusterRequest.cluster.project_id must match CreateClusterRequest.project_id")
 			}
 			return nil

@@ -58,7 +58,8 @@ var componentRules = clusterList{
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			endpoints := field.Ensure(&config(c).EndpointConfig)
-			if endpoints.HttpPorts = nil; !endpoints.GetEnableHttpPortAccess() {
+			endpoints.HttpPorts = nil
+			if !endpoints.GetEnableHttpPortAccess() {
 				return
 			}
 			origin := "https://" + f.Mint.Letters("gateway", 26) + "-dot-" + f.Region + ".dataproc.googleusercontent.com"

@@ -32,6 +32,11 @@ type Facts struct {
 
 func (f Facts) parent() string { return "projects/" + f.Project + "/regions/" + f.Region }
 
+// isProject reports whether an id or a number that a body gives is the request's project, or is left out.
+func (f Facts) isProject(sent string) bool {
+	return sent == "" || sent == f.Project || sent == f.ProjectNumber()
+}
+
 // Sources that many rules cite.
 const (
 	reference     = "https://dataproc.googleapis.com/$discovery/rest?version=v1, revision 20261023"
@@ -48,7 +53,7 @@ func Rules() []rule.Info {
 	return slices.Concat(
 		clusterRules().Infos(), virtualClusterRules().Infos(), updateRules().Infos(), nodeGroupRules.Infos(),
 		policyRules.Infos(), jobRules.Infos(), jobUpdateRules.Infos(), templateRules.Infos(),
-		batchRules().Infos(), sessionRules().Infos(), sessionTemplateRules.Infos(), stateRules(),
+		batchRules().Infos(), sessionRules().Infos(), sessionTemplateRules.Infos(), requestRules, stateRules,
 	)
 }
 

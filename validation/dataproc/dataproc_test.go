@@ -1,6 +1,8 @@
 package dataproc
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
@@ -61,6 +63,34 @@ func created(t *testing.T, sent string) *pb.Cluster {
 		t.Fatal(err)
 	}
 	return cluster
+}
+
+// verdicts are what one check made of a good and of a bad input.
+type verdicts struct {
+	accepted, refused error
+	rule              rule.Info
+	message           string
+}
+
+func checkVerdicts(t *testing.T, all map[string]verdicts) {
+	t.Helper()
+	for name, v := range all {
+		t.Run(name, func(t *testing.T) {
+			if v.accepted != nil {
+				t.Errorf("refused the good case: %v", v.accepted)
+			}
+			ruletest.Refused(t, v.refused, v.rule.ID, v.message)
+		})
+	}
+}
+
+// repeated returns n list items or members; a %d in the text stands for the position.
+func repeated(n int, text string) string {
+	items := make([]string, n)
+	for i := range items {
+		items[i] = strings.ReplaceAll(text, "%d", strconv.Itoa(i))
+	}
+	return strings.Join(items, ",")
 }
 
 func TestSeveralFaultsAreReportedTogether(t *testing.T) {

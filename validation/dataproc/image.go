@@ -67,7 +67,7 @@ type image struct {
 	system   string
 }
 
-var imageSyntax = lazy.Regexp(`^(\d{1,2})\.(\d{1,2})(?:\.(\w+(?:-RC\d+)?))?(?:-([a-z][\w-]*))?$`)
+var imageSyntax = lazy.Regexp(`^(\d{1,2})\.(\d{1,2})(?:\.(\w+(?:-RC\d+)?))?(?:-([a-z][\w-]{0,62}))?$`)
 
 func parseImage(version string) (image, bool) {
 	parts := imageSyntax().FindStringSubmatch(version)
@@ -83,7 +83,9 @@ func parseImage(version string) (image, bool) {
 func trackOf(c *pb.Cluster) track {
 	version := c.GetConfig().GetSoftwareConfig().GetImageVersion()
 	if len(version) > 3 && version[1] == '.' && version[3] == '.' { // the usual form, without the cost of a match
-		return track(version[0]-'0')*100 + track(version[2]-'0')
+		if major, minor := track(version[0]-'0'), track(version[2]-'0'); major < 10 && minor < 10 {
+			return major*100 + minor
+		}
 	}
 	parsed, _ := parseImage(version)
 	return parsed.track

@@ -7,7 +7,8 @@ import (
 )
 
 func TestImages(t *testing.T) {
-	const byDefault, resolved, vulnerable = "dataproc.cluster.default-image", "dataproc.cluster.image-version", "dataproc.cluster.vulnerable-image"
+	const byDefault, resolved = "dataproc.cluster.default-image", "dataproc.cluster.image-version"
+	const vulnerable = "dataproc.cluster.vulnerable-image"
 	is := func(version string) want { return want{imageField: quoted(version)} }
 	create(t, cases{
 		"default of 2021-10":             {Rule: byDefault, AsOf: 2021_10, Sent: withConfig(""), Want: is("2.0.22-debian10")},
@@ -20,6 +21,7 @@ func TestImages(t *testing.T) {
 		"preview":                        {Rule: resolved, Sent: onImage("preview-debian13", ""), Want: is("3.0.3-debian13")},
 		"full version kept":              {Sent: onImage("2.0.35-debian10", ""), Want: is("2.0.35-debian10")},
 		"unknown version taken as given": {Sent: onImage("4.1.7-debian14", ""), Want: is("4.1.7-debian14")},
+		"not a version":                  {Sent: onImage("1.x.y", ""), Want: want{imageField: `"1.x.y"`, internalIPField: "true"}},
 		"below the log4j floor":          {Rule: vulnerable, Sent: onImage("2.0.26-debian10", ""), Refusal: "2.0.26-debian10 is vulnerable"},
 		"at the floor":                   {Sent: onImage("1.5.53-debian10", "")},
 		"a track without a fix":          {Rule: vulnerable, Sent: onImage("1.2", ""), Refusal: "CVE-2021-44228"},

@@ -21,19 +21,25 @@ var instanceNames = rule.Info{
 	Evidence: rule.Recorded(connector + "ad25e7bc and @93feddaa; the names of three masters are inferred"),
 }
 
-var instanceRules = liftGroups(groupList{{Info: instanceNames, Apply: func(f groupFacts, g *pb.InstanceGroupConfig) {
+var instanceRules = groupList{{Info: instanceNames, Apply: func(f groupFacts, g *pb.InstanceGroupConfig) {
 	g.InstanceNames, g.ManagedGroupConfig = nil, nil
 	nameInstances(f, g)
-}}})
+}}}
+
+func setOf(texts []string) map[string]bool {
+	set := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
 
 // nameInstances brings a group's machines in step with its size, keeping those that it has.
 func nameInstances(f groupFacts, g *pb.InstanceGroupConfig) {
-	size, source := int(g.GetNumInstances()), mint.Source(f.cluster.GetClusterUuid()+string(f.role)+f.id)
+	size := min(max(0, int(g.GetNumInstances())), maxInstances) // drift or a loaded file may have put any number there
+	source := mint.Source(f.cluster.GetClusterUuid() + string(f.role) + f.id)
 	g.InstanceNames = g.GetInstanceNames()[:min(size, len(g.GetInstanceNames()))]
-	taken := make(map[string]bool, len(g.GetInstanceNames()))
-	for _, name := range g.GetInstanceNames() {
-		taken[name] = true
-	}
+	taken := setOf(g.GetInstanceNames())
 	for i := 0; len(g.GetInstanceNames()) < size; i++ {
 		if name := f.cluster.GetClusterName() + instanceSuffix(f, size, i); !taken[name] {
 			taken[name], g.InstanceNames = true, append(g.InstanceNames, name)
@@ -45,7 +51,8 @@ func nameInstances(f groupFacts, g *pb.InstanceGroupConfig) {
 			InstanceGroupManagerName: name, InstanceTemplateName: name, InstanceGroupManagerUri: f.parent() + "/instanceGroupManagers/" + name,
 		}
 	}
-	if g.InstanceReferences = nil; IsMultiTenant(f.cluster) {
+	g.InstanceReferences = nil
+	if IsMultiTenant(f.cluster) {
 		for _, name := range g.GetInstanceNames() {
 			g.InstanceReferences = append(g.InstanceReferences, &pb.InstanceReference{InstanceName: name, InstanceId: source.Digits(name, 19)})
 		}
@@ -77,7 +84,9 @@ func recordSelection(g *pb.InstanceGroupConfig) {
 	policy.InstanceSelectionResults = nil
 	var types jsontree.Value
 	if chosen := machineOf(g).Name; flexibleTypes(g) != nil && g.GetNumInstances() > 0 {
-		policy.InstanceSelectionResults = []*pb.InstanceFlexibilityPolicy_InstanceSelectionResult{{MachineType: &chosen, VmCount: new(g.GetNumInstances())}}
+		policy.InstanceSelectionResults = []*pb.InstanceFlexibilityPolicy_InstanceSelectionResult{
+			{MachineType: &chosen, VmCount: new(g.GetNumInstances())},
+		}
 		types = jsontree.Record()
 		for _, name := range slices.Sorted(slices.Values(g.GetInstanceNames())) {
 			types.Members = append(types.Members, jsontree.Member{Key: name, Value: jsontree.Text(chosen)})
@@ -91,7 +100,8 @@ func recordSelection(g *pb.InstanceGroupConfig) {
 func AsOperationResult(c *pb.Cluster, created bool) *pb.Cluster {
 	c.Status, c.StatusHistory, c.Metrics = nil, nil, nil
 	for f, g := range groupsOf(Facts{}, c) {
-		if g.InstanceReferences = nil; f.role != master || !IsMultiTenant(c) {
+		g.InstanceReferences = nil
+		if f.role != master || !IsMultiTenant(c) {
 			g.InstanceNames = nil
 		}
 		if policy := g.GetInstanceFlexibilityPolicy(); policy != nil {
@@ -101,7 +111,9 @@ func AsOperationResult(c *pb.Cluster, created bool) *pb.Cluster {
 	}
 	if created && c.GetConfig() != nil {
 		c.Config.SecondaryWorkerConfig = nil
-		maps.DeleteFunc(c.GetConfig().GetSoftwareConfig().GetProperties(), func(key, _ string) bool { return strings.HasPrefix(key, "secondary_worker:") })
+		maps.DeleteFunc(c.GetConfig().GetSoftwareConfig().GetProperties(), func(key, _ string) bool {
+			return strings.HasPrefix(key, "secondary_worker:")
+		})
 	}
 	return c
 }

@@ -13,9 +13,7 @@ import (
 )
 
 // CheckJob refuses a job that is wrong whatever its cluster.
-func CheckJob(f Facts, sent *pb.Job) error {
-	return jobChecks.RunJoining(f, rule.Copy(sent), joinFaults)
-}
+func CheckJob(f Facts, sent *pb.Job) error { return jobChecks.RunJoining(f, sent, joinFaults) }
 
 // SubmitJob returns the job that runs on f.Cluster.
 func SubmitJob(f Facts, sent *pb.Job) (*pb.Job, error) { return jobRules.Result(f, sent, joinFaults) }
@@ -38,7 +36,7 @@ var jobChecks = rule.List[Facts, *pb.Job]{
 				return apierror.Invalidf("A job must have a type, such as sparkJob.")
 			case id != "" && !jobIDSyntax().MatchString(id):
 				return apierror.Invalidf("Job id '%s' must be at most 100 letters, digits, '_' and '-'.", id).At("reference.jobId")
-			case project != "" && project != f.Project:
+			case !f.isProject(project):
 				return apierror.Invalidf("The job's project '%s' must match the request's.", project).At("reference.projectId")
 			}
 			return nil
@@ -62,7 +60,7 @@ var jobChecks = rule.List[Facts, *pb.Job]{
 	},
 }
 
-var jobRules = append(slices.Clip(jobChecks), rule.Rule[Facts, *pb.Job]{
+var jobRules = slices.Concat(jobChecks, rule.List[Facts, *pb.Job]{{
 	Info: rule.Info{
 		ID: "dataproc.job.identity", Fields: []string{"reference", "placement"},
 		Does:     "Fills in the project, an id if none is sent, the cluster's uuid, and where in the staging bucket the driver's output goes.",
@@ -77,7 +75,7 @@ var jobRules = append(slices.Clip(jobChecks), rule.Rule[Facts, *pb.Job]{
 		j.DriverControlFilesUri = outputFolder(StagingBucket(f.Cluster), f.Cluster.GetClusterUuid(), j.GetReference().GetJobId())
 		j.DriverOutputResourceUri = j.GetDriverControlFilesUri() + "driveroutput"
 	},
-})
+}})
 
 func outputFolder(bucket, clusterUUID, jobID string) string {
 	return "gs://" + bucket + "/google-cloud-dataproc-metainfo/" + clusterUUID + "/jobs/" + jobID + "/"

@@ -22,11 +22,15 @@ func TestSubmitJob(t *testing.T) {
 			"reference": `{"projectId": "p", "jobId": "J_1"}`, "placement.clusterUuid": `"u"`, "labels": "", "done": "",
 			"driverOutputResourceUri": `"gs://b/google-cloud-dataproc-metainfo/u/jobs/J_1/driveroutput"`,
 		}},
-		"no placement":  {Rule: required, Sent: `{"pigJob": {}}`, Refusal: "placement.clusterName"},
-		"no type":       {Rule: required, Sent: `{"placement": {"clusterName": "c"}}`, Refusal: "must have a type"},
-		"bad id":        {Rule: required, Sent: job(`"reference": {"jobId": "a/b"}`), Refusal: "Job id 'a/b'"},
-		"most restarts": {Sent: job(`"scheduling": {"maxFailuresPerHour": 10, "maxFailuresTotal": 240}`)},
-		"too many":      {Rule: "dataproc.job.restart-limits", Sent: job(`"scheduling": {"maxFailuresPerHour": 11}`), Refusal: "10 times an hour"},
+		"project by number": {
+			Sent: job(`"reference": {"projectId": "` + today().ProjectNumber() + `"}`), Want: want{"reference.projectId": `"p"`},
+		},
+		"another project": {Rule: required, Sent: job(`"reference": {"projectId": "q"}`), Refusal: "project 'q' must match"},
+		"no placement":    {Rule: required, Sent: `{"pigJob": {}}`, Refusal: "placement.clusterName"},
+		"no type":         {Rule: required, Sent: `{"placement": {"clusterName": "c"}}`, Refusal: "must have a type"},
+		"bad id":          {Rule: required, Sent: job(`"reference": {"jobId": "a/b"}`), Refusal: "Job id 'a/b'"},
+		"most restarts":   {Sent: job(`"scheduling": {"maxFailuresPerHour": 10, "maxFailuresTotal": 240}`)},
+		"too many":        {Rule: "dataproc.job.restart-limits", Sent: job(`"scheduling": {"maxFailuresPerHour": 11}`), Refusal: "10 times an hour"},
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/emulator/emulator/internal/rule"
 )
 
-const maxLabels = 32
+const maxLabels, maxLabelLength = 32, 63
 
 var (
 	labelKeySyntax   = lazy.Regexp(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`)
@@ -39,23 +39,26 @@ type labelled interface {
 func checkLabels[T labelled](_ Facts, resource T) error {
 	labels, own := resource.GetLabels(), 0
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		if !labelKeySyntax().MatchString(key) || utf8.RuneCountInString(key) > 63 {
-			return apierror.Invalidf("Label key '%s' must start with a lower-case letter, and hold at most 63 lower-case letters, digits, '_' and '-'.", key)
+		if !labelKeySyntax().MatchString(key) || utf8.RuneCountInString(key) > maxLabelLength {
+			return apierror.Invalidf("Label key '%s' must start with a lower-case letter, "+
+				"and hold at most 63 lower-case letters, digits, '_' and '-'.", key)
 		}
-		if value := labels[key]; !labelValueSyntax().MatchString(value) || utf8.RuneCountInString(value) > 63 {
+		if value := labels[key]; !labelValueSyntax().MatchString(value) || utf8.RuneCountInString(value) > maxLabelLength {
 			return apierror.Invalidf("Label value '%s' must hold at most 63 lower-case letters, digits, '_' and '-'.", value)
 		}
-		if !isSystemLabel(key) {
+		if !IsSystemLabel(key) {
 			own++
 		}
 	}
-	if own > maxLabels {
+	// Nobody has more system labels than that, and a workflow copies its labels to every job.
+	if own = max(own, len(labels)-maxLabels); own > maxLabels {
 		return apierror.Invalidf("At most %d labels are allowed, but there are %d.", maxLabels, own)
 	}
 	return nil
 }
 
-func isSystemLabel(key string) bool {
+// IsSystemLabel reports whether a key is like those of the labels that Dataproc adds.
+func IsSystemLabel(key string) bool {
 	return strings.HasPrefix(key, "goog-dataproc-") || key == "goog-drz-dataproc-uuid"
 }
 
@@ -92,6 +95,26 @@ var labelRules = clusterList{
 			for _, label := range systemLabels {
 				if value := label.value(f, c); value != "" && (rule.Info{Since: label.since, Until: label.until}).HoldsIn(f.Era) {
 					field.Put(&c.Labels, label.key, value)
+				}
+			}
+		},
+	},
+}
+
+var updateLabelRules = updateList{
+	{Info: validLabels, Verify: func(u update, c *pb.Cluster) error { return checkLabels(u.Facts, c) }},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.system-labels-kept", Fields: []string{"labels"}, Expected: true,
+			Does:     "Replaces the user's labels, and keeps the goog-dataproc-* ones whatever the body says.",
+			Advice:   "Send all of the user's labels; the system's need not be sent.",
+			Evidence: rule.Recorded(connector + "ad25e7bc"),
+		},
+		Apply: func(u update, c *pb.Cluster) {
+			maps.DeleteFunc(c.GetLabels(), func(key, _ string) bool { return IsSystemLabel(key) })
+			for key, value := range u.Cluster.GetLabels() {
+				if IsSystemLabel(key) {
+					field.Put(&c.Labels, key, value)
 				}
 			}
 		},

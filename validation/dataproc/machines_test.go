@@ -2,8 +2,6 @@ package dataproc
 
 import (
 	"testing"
-
-	"github.com/emulator/emulator/internal/names"
 )
 
 var flexibleSecondaries = withConfig(`"secondaryWorkerConfig": {"numInstances": 1, "instanceFlexibilityPolicy": {"instanceSelectionList": [
@@ -45,50 +43,5 @@ func TestMachineTypes(t *testing.T) {
 		"platform": {Rule: "dataproc.group.cpu-platform", Sent: withConfig(`"masterConfig": {"minCpuPlatform": "Intel Skylake"}`), Want: want{
 			"config.masterConfig.minCpuPlatform": `"Intel Skylake"`, "config.workerConfig.minCpuPlatform": `"AUTOMATIC"`,
 		}},
-	})
-}
-
-func TestDisksAndImages(t *testing.T) {
-	const byDefault, minimum = "dataproc.group.default-disk", "dataproc.group.minimum-disk"
-	sized := func(gb string) string {
-		return withConfig(`"masterConfig": {"diskConfig": {"bootDiskSizeGb": ` + gb + `}}`)
-	}
-	create(t, cases{
-		"type by family": {Rule: byDefault, Sent: withConfig(`"masterConfig": {"machineTypeUri": "n2-standard-2"}`), Want: want{
-			"config.masterConfig.diskConfig": `{"bootDiskSizeGb": 1000, "bootDiskType": "pd-standard"}`,
-			"config.workerConfig.diskConfig": `{"bootDiskSizeGb": 1000, "bootDiskType": "hyperdisk-balanced"}`,
-		}},
-		"in 2018": {Rule: byDefault, AsOf: 2018_06, Sent: withConfig(""), Want: want{"config.masterConfig.diskConfig.bootDiskSizeGb": "500"}},
-		"secondaries get no more than primaries": {
-			Rule: byDefault, Sent: withConfig(`"workerConfig": {"diskConfig": {"bootDiskSizeGb": 50}}, "secondaryWorkerConfig": {"numInstances": 1}`),
-			Want: want{"config.secondaryWorkerConfig.diskConfig.bootDiskSizeGb": "50"},
-		},
-		"30 GB":            {Sent: sized("30")},
-		"15 GB":            {Rule: minimum, Sent: sized("15"), Refusal: "Requested image requires minimum boot disk size of 30 GB; requested 15 GB"},
-		"30 GB in 2021-06": {Rule: minimum, AsOf: 2021_06, Sent: sized("30"), Refusal: "of 35 GB"},
-		"image of a version": {Rule: "dataproc.group.image-url", Sent: onImage("2.0.50-ubuntu18", ""), Want: want{
-			"config.workerConfig.imageUri": quoted(names.ComputeURL + "projects/cloud-dataproc/global/images/dataproc-2-0-ubu18-20221026-170200-rc01"),
-		}},
-		"custom image": {Rule: "dataproc.group.image-url", Sent: withConfig(`"masterConfig": {"imageUri": "mine"}`), Want: want{
-			"config.workerConfig.imageUri": quoted(inP + "global/images/mine"),
-		}},
-	})
-}
-
-func TestPreemptibility(t *testing.T) {
-	const id, group = "dataproc.group.preemptibility", "config.secondaryWorkerConfig."
-	create(t, cases{
-		"plain secondaries": {Rule: "dataproc.group.startup", Sent: withConfig(`"secondaryWorkerConfig": {"numInstances": 1}`), Want: want{
-			group + "preemptibility": `"PREEMPTIBLE"`, group + "isPreemptible": "true",
-			group + "startupConfig":              `{"requiredRegistrationFraction": 0.0001}`,
-			"config.workerConfig.preemptibility": `"NON_PREEMPTIBLE"`, "config.workerConfig.startupConfig": "",
-		}},
-		"flexible secondaries": {Rule: id, Sent: flexibleSecondaries, Want: want{
-			group + "preemptibility": `"SPOT"`, group + "machineTypeUri": "", group + "startupConfig": "",
-		}},
-		"multi-tenant": {Rule: "dataproc.group.startup", Sent: multiTenant, Want: want{
-			"config.masterConfig.startupConfig.requiredRegistrationFraction": "1",
-		}},
-		"spot primaries": {Rule: id, Sent: withConfig(`"workerConfig": {"preemptibility": "SPOT"}`), Refusal: "Only secondary workers"},
 	})
 }

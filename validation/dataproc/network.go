@@ -2,13 +2,10 @@ package dataproc
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
 	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/rule"
 )
@@ -45,8 +42,9 @@ func checkNetworkMode(f Facts) error {
 }
 
 var needsPrivateAccess = rule.Info{
-	ID:       "dataproc.network.private-access",
-	Does:     "Refuses machines without external addresses on a subnetwork that lacks Private Google Access, also when that was only the default.",
+	ID: "dataproc.network.private-access",
+	Does: "Refuses machines without external addresses on a subnetwork that lacks Private Google Access, " +
+		"also when that was only the default.",
 	Advice:   "Turn on Private Google Access, or send internalIpOnly: false.",
 	Evidence: rule.Reported(provider + "#20254; dbt-labs/dbt-bigquery#448"),
 }
@@ -59,10 +57,6 @@ func checkPrivateAccess(f Facts) error {
 		"when 'internal_ip_only' is set to 'true'. Enable Private Google Access on subnetwork '%[1]s' or set 'internal_ip_only' to 'false'.",
 		names.Last(f.Subnetwork.Name))
 }
-
-const metadataKeyPattern = `[a-zA-Z0-9-_]{1,128}`
-
-var metadataKeySyntax = lazy.Regexp(`^[\w-]{1,128}$`)
 
 var networkRules = clusterList{
 	{
@@ -115,38 +109,4 @@ var networkRules = clusterList{
 		}
 		return nil
 	}},
-	{
-		Info: rule.Info{
-			ID: "dataproc.cluster.metadata-keys", Fields: []string{"config.gceClusterConfig.metadata"},
-			Does:     "Refuses a metadata key that is not 1 to 128 letters, digits, _ and -.",
-			Advice:   "Look for stray quotes or spaces in the key.",
-			Evidence: rule.Reported("GoogleCloudDataproc/initialization-actions#536"),
-		},
-		Check: func(_ Facts, c *pb.Cluster) error {
-			for _, key := range slices.Sorted(maps.Keys(c.GetConfig().GetGceClusterConfig().GetMetadata())) {
-				if !metadataKeySyntax().MatchString(key) {
-					return apierror.Invalidf("Metadata key '%s' must match pattern %s", key, metadataKeyPattern)
-				}
-			}
-			return nil
-		},
-	},
-	{
-		Info: rule.Info{
-			ID: "dataproc.cluster.sole-tenant-url", Fields: []string{"config.gceClusterConfig.nodeGroupAffinity.nodeGroupUri"},
-			Does:     "Expands a sole-tenant node group to a full Compute URL.",
-			Advice:   "Compare only the last segment.",
-			Evidence: rule.Inferred("the reference allows the same three forms as for machine types, which are expanded"),
-		},
-		Apply: func(_ Facts, c *pb.Cluster) {
-			if affinity := gce(c).GetNodeGroupAffinity(); affinity.GetNodeGroupUri() != "" {
-				affinity.NodeGroupUri = zonal(c, "nodeGroups", affinity.GetNodeGroupUri())
-			}
-		},
-	},
-}
-
-// zonal returns the full URL of something in the cluster's zone.
-func zonal(c *pb.Cluster, collection, nameOrURL string) string {
-	return gce(c).GetZoneUri() + "/" + collection + "/" + names.Last(nameOrURL)
 }

@@ -25,14 +25,6 @@ func TestNetworks(t *testing.T) {
 		"false kept":      {Sent: onImage("2.2", `"internalIpOnly": false`), Want: want{internalIPField: "false"}},
 		"2.0 in 2024":     {Rule: internalIP, AsOf: 2024_06, Sent: onImage("2.0", ""), Want: want{internalIPField: "false"}},
 		"2.0 in 2022":     {AsOf: 2022_10, Sent: onImage("2.0", ""), Want: want{internalIPField: ""}},
-		"metadata key": {
-			Rule: "dataproc.cluster.metadata-keys", Sent: withGCE(`"metadata": {"'PIP_PACKAGES": "a"}`),
-			Refusal: "Metadata key ''PIP_PACKAGES' must match pattern [a-zA-Z0-9-_]{1,128}",
-		},
-		"sole tenant": {
-			Rule: "dataproc.cluster.sole-tenant-url", Sent: withGCE(`"zoneUri": "us-central1-a", "nodeGroupAffinity": {"nodeGroupUri": "g"}`),
-			Want: want{"config.gceClusterConfig.nodeGroupAffinity.nodeGroupUri": quoted(inZoneA + "/nodeGroups/g")},
-		},
 	})
 }
 

@@ -34,6 +34,16 @@ func checkNodeGroup(id string, g *pb.NodeGroup) error {
 	return checkInstanceCount(g.GetNodeGroupConfig().GetNumInstances(), "")
 }
 
+// maxNodeGroups is the emulator's limit on a cluster's auxiliary groups.
+const maxNodeGroups = 10
+
+func checkNodeGroupCount(count int) error {
+	if count > maxNodeGroups {
+		return apierror.Invalidf("The emulator gives a cluster at most %d node groups.", maxNodeGroups)
+	}
+	return nil
+}
+
 func nodeGroupName(f Facts, c *pb.Cluster, id string) string {
 	return f.parent() + "/clusters/" + c.GetClusterName() + "/nodeGroups/" + id
 }
@@ -47,7 +57,7 @@ var auxiliaryRules = clusterList{{
 				return err
 			}
 		}
-		return nil
+		return checkNodeGroupCount(len(c.GetConfig().GetAuxiliaryNodeGroups()))
 	},
 	Apply: func(f Facts, c *pb.Cluster) {
 		for i, auxiliary := range config(c).GetAuxiliaryNodeGroups() {
@@ -71,22 +81,27 @@ var auxiliaryRules = clusterList{{
 	},
 }}
 
+// firstWithDrivers holds the first subminor that has driver groups, for the tracks where not all do.
+var firstWithDrivers = map[track]int{200: 57, 201: 5}
+
 func lacksDriverGroups(version string) bool {
 	parsed, _ := parseImage(version)
 	subminor, err := strconv.Atoi(parsed.subminor)
-	return parsed.track < 200 || err == nil && subminor < map[track]int{200: 57, 201: 5}[parsed.track]
+	return parsed.track < 200 || err == nil && subminor < firstWithDrivers[parsed.track]
 }
 
 var nodeGroupRules = slices.Concat(
 	rule.List[Facts, *pb.NodeGroup]{{
-		Info:  nodeGroupIdentity,
-		Check: func(f Facts, g *pb.NodeGroup) error { return checkNodeGroup(f.ID, g) },
+		Info: nodeGroupIdentity,
+		Check: func(f Facts, g *pb.NodeGroup) error {
+			return cmp.Or(checkNodeGroupCount(len(f.Cluster.GetConfig().GetAuxiliaryNodeGroups())+1), checkNodeGroup(f.ID, g))
+		},
 		Apply: func(f Facts, g *pb.NodeGroup) {
 			g.Name = nodeGroupName(f, f.Cluster, cmp.Or(f.ID, f.Mint.Letters("node group", 13)))
-			field.Ensure(&g.NodeGroupConfig).InstanceNames = nil
+			field.Ensure(&g.NodeGroupConfig)
 		},
 	}},
-	rule.Lift(append(slices.Clip(machineRules), groupList{{Info: instanceNames, Apply: nameInstances}}...), groupOfNodeGroup),
+	rule.Lift(slices.Concat(groupRules, instanceRules), groupOfNodeGroup),
 )
 
 func groupOfNodeGroup(f Facts, g *pb.NodeGroup) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
@@ -96,28 +111,4 @@ func groupOfNodeGroup(f Facts, g *pb.NodeGroup) iter.Seq2[groupFacts, *pb.Instan
 // CreateNodeGroup returns the group that is added to f.Cluster.
 func CreateNodeGroup(f Facts, sent *pb.NodeGroup) (*pb.NodeGroup, error) {
 	return nodeGroupRules.Result(f, sent, joinFaults)
-}
-
-// Resize gives a group of f.Cluster a new size, first taking the named machines
-// out of it. It changes the group in place.
-func Resize(f Facts, g *pb.InstanceGroupConfig, size int32, removed []string) error {
-	if err := checkInstanceCount(size, "size"); err != nil {
-		return groupSizes.Refuse(err)
-	}
-	for _, name := range removed {
-		if !slices.Contains(g.GetInstanceNames(), name) {
-			return repairs.Refuse(apierror.Invalidf("Instance '%s' is not in the group.", name))
-		}
-	}
-	for facts, candidate := range groupsOf(f, f.Cluster) {
-		if candidate == g {
-			if facts.role == primary && size < 2 {
-				return groupSizes.Refuse(apierror.Invalidf("A cluster must have at least 2 primary workers, but would have %d.", size))
-			}
-			g.InstanceNames = slices.DeleteFunc(g.InstanceNames, func(name string) bool { return slices.Contains(removed, name) })
-			g.NumInstances = size
-			nameInstances(facts, g)
-		}
-	}
-	return nil
 }

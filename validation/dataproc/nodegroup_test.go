@@ -1,8 +1,10 @@
 package dataproc
 
 import (
-	"slices"
+	"strings"
 	"testing"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
 	"github.com/emulator/emulator/internal/rule/ruletest"
 )
@@ -24,13 +26,12 @@ func TestDriverGroups(t *testing.T) {
 	})
 }
 
-func TestResize(t *testing.T) {
+func TestAnAddedGroupIgnoresOutputOnlyFields(t *testing.T) {
 	f := today()
-	f.Cluster = created(t, withConfig(`"workerConfig": {"numInstances": 3}`))
-	group := f.Cluster.GetConfig().GetWorkerConfig()
-	ruletest.Refused(t, Resize(f, group, 2, []string{"c-w-7"}), repairs.ID, "'c-w-7' is not in the group")
-	ruletest.Refused(t, Resize(f, group, 0, group.GetInstanceNames()), groupSizes.ID, "at least 2 primary workers")
-	if err := Resize(f, group, 2, []string{"c-w-1"}); err != nil || !slices.Equal(group.GetInstanceNames(), []string{"c-w-0", "c-w-2"}) {
-		t.Errorf("without c-w-1 the group has %v, %v", group.GetInstanceNames(), err)
+	f.Cluster = created(t, withConfig(""))
+	added, err := CreateNodeGroup(f, ruletest.Parse[pb.NodeGroup](t,
+		`{"roles": ["DRIVER"], "nodeGroupConfig": {"instanceNames": ["mine"], "managedGroupConfig": {"instanceTemplateName": "mine"}}}`))
+	if err != nil || strings.Contains(added.String(), `"mine"`) {
+		t.Errorf("the group is %v, %v", added, err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
@@ -19,9 +20,35 @@ import (
 var templateParameters = rule.Info{
 	ID: "dataproc.template.parameters", Fields: []string{"parameters"},
 	Does: "Requires each parameter to name single fields of the template, " +
-		"and each instantiation to give every parameter a value that passes its validation.",
+		"and each instantiation to give every parameter a value of at most 1,000 characters that passes its validation.",
 	Advice:   "Write paths as jobs['step'].sparkJob.args[0], and send all parameters.",
 	Evidence: rule.Documented(reference + ourWording),
+}
+
+var parameterRules = templateList{
+	{Info: templateParameters, Check: func(_ templateFacts, t *pb.WorkflowTemplate) error { return checkParameters(t) }},
+}
+
+// maxParameterValue is Google's limit, in characters.
+const maxParameterValue = 1000
+
+// The emulator's limits on all of a template's parameters together.
+const (
+	maxParameterFields = 5000
+	maxPatternBytes    = 64 << 10
+)
+
+func checkParameterLimits(parameters []*pb.TemplateParameter) error {
+	fields, patternBytes := 0, 0
+	for _, parameter := range parameters {
+		fields += max(1, len(parameter.GetFields()))
+		patternBytes += len(strings.Join(parameter.GetValidation().GetRegex().GetRegexes(), "|"))
+	}
+	if fields > maxParameterFields || patternBytes > maxPatternBytes {
+		return apierror.Invalidf("The emulator takes parameters with at most %d fields and %d KiB of regular expressions in all.",
+			maxParameterFields, maxPatternBytes>>10)
+	}
+	return nil
 }
 
 var parameterNameSyntax = lazy.Regexp(`^[A-Z_][A-Z0-9_]{0,39}$`)
@@ -29,6 +56,9 @@ var parameterNameSyntax = lazy.Regexp(`^[A-Z_][A-Z0-9_]{0,39}$`)
 func checkParameters(t *pb.WorkflowTemplate) error {
 	if len(t.GetParameters()) == 0 {
 		return nil
+	}
+	if err := checkParameterLimits(t.GetParameters()); err != nil {
+		return err
 	}
 	tree, used := restjson.Dialect{}.Tree(t), map[string]bool{}
 	for _, parameter := range t.GetParameters() {
@@ -54,7 +84,8 @@ func resolveParameterPath(t *pb.WorkflowTemplate, tree jsontree.Value, written s
 	for _, step := range jsontree.ParsePath(strings.ReplaceAll(written, "'", `"`)) {
 		if inCollection {
 			if len(path) == 1 && path[0].Key == "jobs" {
-				step = jsontree.Step{IsItem: true, Index: slices.IndexFunc(t.GetJobs(), func(j *pb.OrderedJob) bool { return j.GetStepId() == step.Key })}
+				index := slices.IndexFunc(t.GetJobs(), func(j *pb.OrderedJob) bool { return j.GetStepId() == step.Key })
+				step = jsontree.Step{IsItem: true, Index: index}
 			}
 			holder := tree.Follow(path)
 			if step.IsItem != (holder.Kind == jsontree.Array) || step.Index < 0 || (step.IsItem && step.Index >= len(holder.Items)) {
@@ -77,6 +108,9 @@ func resolveParameterPath(t *pb.WorkflowTemplate, tree jsontree.Value, written s
 }
 
 func checkParameterValue(parameter *pb.TemplateParameter, value string) error {
+	if utf8.RuneCountInString(value) > maxParameterValue {
+		return apierror.Invalidf("The value of parameter '%s' must have at most %d characters.", parameter.GetName(), maxParameterValue)
+	}
 	patterns, allowed := parameter.GetValidation().GetRegex().GetRegexes(), parameter.GetValidation().GetValues().GetValues()
 	matches := slices.ContainsFunc(patterns, func(pattern string) bool {
 		ok, _ := regexp.MatchString("^(?:"+pattern+")$", value)
@@ -100,6 +134,9 @@ func Instantiate(t *pb.WorkflowTemplate, values map[string]string) (*pb.Workflow
 	if err != nil {
 		return nil, templateParameters.Refuse(err)
 	}
+	if err := checkGraph(filled); err != nil { // a parameter may have set a step's id or the timeout
+		return nil, workflowGraph.Refuse(err)
+	}
 	return filled, nil
 }
 
@@ -118,7 +155,7 @@ func fillParameters(t *pb.WorkflowTemplate, values map[string]string) (*pb.Workf
 		}
 		for _, written := range parameter.GetFields() {
 			path, _ := resolveParameterPath(t, tree, written)
-			tree = tree.Put(path, jsontree.Text(value))
+			putInPlace(&tree, path, jsontree.Text(value))
 		}
 		delete(unused, parameter.GetName())
 	}
@@ -127,4 +164,18 @@ func fillParameters(t *pb.WorkflowTemplate, values map[string]string) (*pb.Workf
 	}
 	filled := &pb.WorkflowTemplate{}
 	return filled, restjson.Dialect{}.Unmarshal(tree, filled)
+}
+
+// putInPlace is jsontree's Put without a copy of each list on the way, which would make filling in a long list quadratic.
+func putInPlace(tree *jsontree.Value, path jsontree.Path, value jsontree.Value) {
+	for ; len(path) > 0; path = path[1:] {
+		if path[0].IsItem {
+			tree = &tree.Items[path[0].Index]
+		} else if i := slices.IndexFunc(tree.Members, func(m jsontree.Member) bool { return m.Key == path[0].Key }); i >= 0 {
+			tree = &tree.Members[i].Value
+		} else {
+			break
+		}
+	}
+	*tree = tree.Put(path, value)
 }

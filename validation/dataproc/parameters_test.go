@@ -41,9 +41,33 @@ func TestParameters(t *testing.T) {
 		"part of a pattern": {Rule: id, Sent: parameterised(name + `, "validation": {"regex": {"regexes": ["", "44"]}}`), Refusal: "must match"},
 		"no jobs":           {Rule: workflowGraph.ID, Sent: `{"id": "flow"}`, Refusal: "at least one job"},
 	})
+	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": "one"}), cases{
+		"a step's id": {Rule: workflowGraph.ID, Sent: at("jobs['two'].stepId"), Refusal: "'one' is used more than once"},
+	})
+	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": strings.Repeat("é", 1000)}), cases{
+		"longest value": {Sent: parameterised(name)},
+	})
+	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": strings.Repeat("v", 1001)}), cases{
+		"too long": {Rule: id, Sent: parameterised(name), Refusal: "at most 1000 characters"},
+	})
 	ruletest.Run(t, instantiatingWith(nil), cases{"no value": {Rule: id, Sent: parameterised(name), Refusal: "'VALUE' needs a value"}})
 	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": "a", "OTHER": "b"}), cases{
 		"one too many": {Rule: id, Sent: parameterised(name), Refusal: "no parameter 'OTHER'"},
+	})
+}
+
+func TestParameterLimits(t *testing.T) {
+	fields := func(n int) string {
+		return parameterised(`"fields": [` + repeated(n, `"jobs['one'].labels['k%d']"`) + `]`)
+	}
+	pattern := func(n int) string {
+		return parameterised(`"validation": {"regex": {"regexes": ["` + strings.Repeat("a", n) + `"]}}`)
+	}
+	ruletest.Run(t, templatesOver(nil), cases{
+		"most fields":     {Sent: fields(5000)},
+		"one field more":  {Rule: templateParameters.ID, Sent: fields(5001), Refusal: "at most 5000 fields"},
+		"longest pattern": {Sent: pattern(64 << 10)},
+		"one byte more":   {Rule: templateParameters.ID, Sent: pattern(64<<10 + 1), Refusal: "64 KiB"},
 	})
 }
 

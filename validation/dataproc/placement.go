@@ -30,6 +30,11 @@ func zoneURL(f Facts, zone string) string {
 	return names.ComputeURL + "projects/" + f.Project + "/zones/" + zone
 }
 
+// zonal returns the full URL of something in the cluster's zone.
+func zonal(c *pb.Cluster, collection, nameOrURL string) string {
+	return gce(c).GetZoneUri() + "/" + collection + "/" + names.Last(nameOrURL)
+}
+
 var placementRules = clusterList{
 	{
 		Info: rule.Info{
@@ -90,5 +95,18 @@ var placementRules = clusterList{
 			Evidence: rule.Recorded(gcpdiag + "549e1367"),
 		},
 		Apply: func(f Facts, c *pb.Cluster) { gce(c).ZoneUri = zoneURL(f, zoneOf(c)) },
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.sole-tenant-url", Fields: []string{"config.gceClusterConfig.nodeGroupAffinity.nodeGroupUri"},
+			Does:     "Expands a sole-tenant node group to a full Compute URL.",
+			Advice:   "Compare only the last segment.",
+			Evidence: rule.Inferred("the reference allows the same three forms as for machine types, which are expanded"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if affinity := gce(c).GetNodeGroupAffinity(); affinity.GetNodeGroupUri() != "" {
+				affinity.NodeGroupUri = zonal(c, "nodeGroups", affinity.GetNodeGroupUri())
+			}
+		},
 	},
 }

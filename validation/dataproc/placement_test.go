@@ -16,6 +16,10 @@ func TestZones(t *testing.T) {
 		},
 		"chosen":    {Rule: "dataproc.cluster.auto-zone", Sent: withGCE(`"zoneUri": ""`)},
 		"elsewhere": {Rule: "dataproc.cluster.zone-in-region", Sent: withGCE(`"zoneUri": "us-east1-b"`), Refusal: "not in region 'us-central1'"},
+		"sole tenant": {
+			Rule: "dataproc.cluster.sole-tenant-url", Sent: withGCE(`"zoneUri": "us-central1-a", "nodeGroupAffinity": {"nodeGroupUri": "g"}`),
+			Want: want{"config.gceClusterConfig.nodeGroupAffinity.nodeGroupUri": quoted(inZoneA + "/nodeGroups/g")},
+		},
 	})
 	if zone := zoneOf(created(t, withConfig(""))); !slices.Contains(geography.Zones(region), zone) {
 		t.Errorf("the chosen zone is %q", zone)

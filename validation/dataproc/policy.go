@@ -51,8 +51,8 @@ func checkBounds(group *pb.InstanceGroupAutoscalingPolicyConfig, path string, le
 	case group.GetMinInstances() < least:
 		return apierror.Invalidf("%s.minInstances must be at least %d, but is %d.", path, least, group.GetMinInstances()).At(path + ".minInstances")
 	case group.GetMaxInstances() < group.GetMinInstances():
-		return apierror.Invalidf("%s.maxInstances must be at least minInstances (%d), but is %d.", path, group.GetMinInstances(), group.GetMaxInstances()).
-			At(path + ".maxInstances")
+		return apierror.Invalidf("%s.maxInstances must be at least minInstances (%d), but is %d.",
+			path, group.GetMinInstances(), group.GetMaxInstances()).At(path + ".maxInstances")
 	case group.GetWeight() < 0:
 		return apierror.Invalidf("%s.weight must not be negative.", path).At(path + ".weight")
 	}
@@ -81,7 +81,8 @@ var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
 	{
 		Info: rule.Info{
 			ID: "dataproc.policy.algorithm", Fields: []string{"basicAlgorithm"},
-			Does:     "Requires an algorithm, with a cooldown from 2 minutes to a day, a decommission timeout of at most a day, and factors from 0 to 1.",
+			Does: "Requires an algorithm, with a cooldown from 2 minutes to a day, a decommission timeout of at most a day, " +
+				"and factors from 0 to 1.",
 			Advice:   "Check the bounds before sending.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
@@ -132,7 +133,10 @@ var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
 			if scalesPrimaries(p) {
 				least = 2
 			}
-			return cmp.Or(checkBounds(p.GetWorkerConfig(), "workerConfig", least), checkBounds(p.GetSecondaryWorkerConfig(), "secondaryWorkerConfig", 0))
+			return cmp.Or(
+				checkBounds(p.GetWorkerConfig(), "workerConfig", least),
+				checkBounds(p.GetSecondaryWorkerConfig(), "secondaryWorkerConfig", 0),
+			)
 		},
 	},
 }

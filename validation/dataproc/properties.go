@@ -98,7 +98,8 @@ var propertyRules = clusterList{
 				addProperties(c, "", olderImageProperties...)
 				return
 			}
-			if addProperties(c, "", newerImageProperties...); f.Era >= 2026_06 {
+			addProperties(c, "", newerImageProperties...)
+			if f.Era >= 2026_06 {
 				addProperties(c, "", pair{"core:fs.gs.operation.move.enable", "true"})
 			}
 		},
@@ -144,10 +145,13 @@ func memoryPerCore(m machine.Type) int {
 	return max(ceilDiv(m.MemoryMB*4, 5*m.Cores), (m.MemoryMB-nodeManagerMB(m)-1200)/m.Cores)
 }
 
+// yarnNodes counts the machines that run tasks; on a single-node cluster the master does.
+func yarnNodes(c *pb.Cluster) int { return max(1, int(workers(c)+secondaries(c))) }
+
 func masterProperties(c *pb.Cluster) []pair {
 	quarter := machineOf(config(c).GetMasterConfig()).MemoryMB / 4
 	daemon, host := min(quarter, maxDaemonMB), config(c).GetMasterConfig().GetInstanceNames()[0]
-	handlers := 20 * max(1, bits.Len(uint(max(1, workers(c)+secondaries(c))-1)))
+	handlers := 20 * max(1, bits.Len(uint(yarnNodes(c)-1))) // 20 for each doubling of the nodes
 	return []pair{
 		{"hdfs:dfs.namenode.handler.count", strconv.Itoa(handlers)},
 		{"hdfs:dfs.namenode.service.handler.count", strconv.Itoa(handlers / 2)},
@@ -176,7 +180,7 @@ func workerProperties(c *pb.Cluster) []pair {
 	if task < 2048 {
 		reduceCores = 2
 	}
-	spareCores := max(1, int(max(1, workers(c)+secondaries(c)))*smallest.Cores-1)
+	spareCores := max(1, yarnNodes(c)*smallest.Cores-1)
 	executor := task * smallest.Cores / 2
 	return append(nodeProperties(node, task*node.Cores),
 		pair{"mapred:mapreduce.job.maps", strconv.Itoa(3 * spareCores)},
@@ -207,22 +211,5 @@ func nodeProperties(m machine.Type, yarnMB int) []pair {
 		{"yarn-env:YARN_NODEMANAGER_HEAPSIZE", strconv.Itoa(nodeManagerMB(m))},
 		{"yarn:yarn.nodemanager.resource.cpu-vcores", strconv.Itoa(m.Cores)},
 		{"yarn:yarn.nodemanager.resource.memory-mb", strconv.Itoa(yarnMB)},
-	}
-}
-
-// Metrics returns the figures of an idle cluster, which Google shows from some time after its creation.
-func Metrics(c *pb.Cluster) *pb.ClusterMetrics {
-	nodes := int64(max(1, workers(c)+secondaries(c)))
-	perNode := func(key string) int64 {
-		n, _ := strconv.ParseInt(property(c, key), 10, 64)
-		return n
-	}
-	memory, cores := nodes*perNode("yarn:yarn.nodemanager.resource.memory-mb"), nodes*perNode("yarn:yarn.nodemanager.resource.cpu-vcores")
-	return &pb.ClusterMetrics{
-		HdfsMetrics: map[string]int64{"dfs-blocks-default-replication-factor": 2, "dfs-blocks-missing": 0, "dfs-nodes-running": int64(max(1, workers(c)))},
-		YarnMetrics: map[string]int64{
-			"yarn-apps-pending": 0, "yarn-apps-running": 0, "yarn-nodes-active": nodes, "yarn-nodes-unhealthy": 0,
-			"yarn-memory-mb-available": memory, "yarn-memory-mb-total": memory, "yarn-vcores-available": cores, "yarn-vcores-total": cores,
-		},
 	}
 }

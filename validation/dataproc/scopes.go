@@ -41,7 +41,8 @@ var scopeRules = clusterList{
 			if len(gce(c).GetServiceAccountScopes()) == 0 {
 				return
 			}
-			if addScopes(c, baseScopes...); trackOf(c) >= 201 {
+			addScopes(c, baseScopes...)
+			if trackOf(c) >= 201 {
 				addScopes(c, cloudPlatform)
 			}
 		},
@@ -49,9 +50,10 @@ var scopeRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "dataproc.cluster.default-scopes", Fields: []string{scopesField},
-			Does:     "With no scopes sent, gives cloud-platform from image 2.1, and before that seven scopes plus, in time, monitoring.write.",
-			Advice:   "Treat scopes as computed when the user gave none.",
-			Evidence: rule.Recorded(gcpdiag + "d6898542, @602cfd36 and @549e1367, for images 2.0 and 2.2; that the change came with 2.1 is documented"),
+			Does:   "With no scopes sent, gives cloud-platform from image 2.1, and before that seven scopes plus, in time, monitoring.write.",
+			Advice: "Treat scopes as computed when the user gave none.",
+			Evidence: rule.Recorded(gcpdiag + "d6898542, @602cfd36 and @549e1367, for images 2.0 and 2.2; " +
+				"that the change came with 2.1 is documented"),
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			switch {

@@ -31,18 +31,4 @@ var securityRules = clusterList{
 			}
 		},
 	},
-	{
-		Info: rule.Info{
-			ID: "dataproc.cluster.multi-tenant-metadata", Fields: []string{"config.gceClusterConfig.metadata"},
-			Does:     "Adds the metadata block-project-ssh-keys and hermetic-vm to a multi-tenant cluster.",
-			Advice:   "Ignore those two keys when comparing metadata.",
-			Evidence: rule.Recorded(connector + "93feddaa"),
-		},
-		Apply: func(_ Facts, c *pb.Cluster) {
-			if IsMultiTenant(c) {
-				field.Put(&gce(c).Metadata, "block-project-ssh-keys", "true")
-				field.Put(&gce(c).Metadata, "hermetic-vm", "true")
-			}
-		},
-	},
 }

@@ -19,8 +19,5 @@ func TestSecurity(t *testing.T) {
 		}},
 		"left out on 2.0": {Sent: onImage("2.0", ""), Want: want{shielded: ""}},
 		"empty on 2.0":    {Sent: onImage("2.0", `"shieldedInstanceConfig": {}`), Want: want{shielded: "{}"}},
-		"multi-tenant": {Rule: "dataproc.cluster.multi-tenant-metadata", Sent: multiTenant, Want: want{
-			"config.gceClusterConfig.metadata": `{"block-project-ssh-keys": "true", "hermetic-vm": "true"}`,
-		}},
 	})
 }

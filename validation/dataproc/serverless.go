@@ -33,6 +33,10 @@ var newestRuntime = map[string]era.Table[int]{
 	"2.3": {2026_09: 42}, "3.0": {2026_09: 14},
 }
 
+func isOlderRuntime(version string) bool {
+	return slices.ContainsFunc([]string{"1.1.", "2.0.", "2.1."}, func(minor string) bool { return strings.HasPrefix(version, minor) })
+}
+
 var sparkDefaults = []pair{
 	{"spark:spark.driver.cores", "4"},
 	{"spark:spark.driver.memory", "9600m"},
@@ -51,7 +55,8 @@ var runtimeRules = rule.List[workloadFacts, *pb.RuntimeConfig]{
 			Evidence: rule.Recorded(connector + "bcfdfe48 and @2793b5ce"),
 		},
 		Apply: func(f workloadFacts, r *pb.RuntimeConfig) {
-			if field.Fill(&r.Version, defaultRuntime); strings.Count(r.GetVersion(), ".") != 1 {
+			field.Fill(&r.Version, defaultRuntime)
+			if strings.Count(r.GetVersion(), ".") != 1 {
 				return
 			}
 			subminor := 0
@@ -89,8 +94,11 @@ var runtimeRules = rule.List[workloadFacts, *pb.RuntimeConfig]{
 			Evidence: rule.Recorded(connector + "bcfdfe48 and @2793b5ce"),
 		},
 		Apply: func(f workloadFacts, r *pb.RuntimeConfig) {
-			older := strings.HasPrefix(r.GetVersion(), "2.1.") || strings.HasPrefix(r.GetVersion(), "2.0.") || strings.HasPrefix(r.GetVersion(), "1.1.")
-			added := append(slices.Clip(sparkDefaults), pair{"spark:spark.dataproc.scaling.version", map[bool]string{true: "1", false: "2"}[older]})
+			older, scaling := isOlderRuntime(r.GetVersion()), "2"
+			if older {
+				scaling = "1"
+			}
+			added := append(slices.Clip(sparkDefaults), pair{"spark:spark.dataproc.scaling.version", scaling})
 			if f.session {
 				added = append(added, pair{"spark:spark.dataproc.engine", "default"}, pair{"spark:spark.dataproc.lightningEngine.runtime", "default"})
 			} else {
@@ -116,7 +124,8 @@ var environmentRules = rule.List[workloadFacts, *pb.EnvironmentConfig]{
 			Advice:   "Check the bounds before sending.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
-		Check: func(f workloadFacts, e *pb.EnvironmentConfig) error {
+		// A session's may come from its template.
+		Verify: func(f workloadFacts, e *pb.EnvironmentConfig) error {
 			execution := e.GetExecutionConfig()
 			if !f.session && execution.GetIdleTtl() != nil {
 				return apierror.Invalidf("A batch cannot have an idleTtl.").At(executionField + ".idleTtl")

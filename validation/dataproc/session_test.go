@@ -15,7 +15,8 @@ func TestSessions(t *testing.T) {
 			return CreateSession(Facts{Facts: common, Region: region, ID: "mine", Template: template}, sent)
 		}
 	}
-	const tier, scaling = `runtimeConfig.properties["dataproc:dataproc.tier"]`, `runtimeConfig.properties["spark:spark.dataproc.scaling.version"]`
+	const tier = `runtimeConfig.properties["dataproc:dataproc.tier"]`
+	const scaling = `runtimeConfig.properties["spark:spark.dataproc.scaling.version"]`
 	ruletest.Run(t, from(nil), cases{
 		"defaults": {Rule: "dataproc.session.identity", AsOf: 2026_08, Want: want{
 			"labels.goog-dataproc-session-id": `"mine"`, "runtimeConfig.version": `"2.2.86"`, tier: `"premium"`,
@@ -32,14 +33,6 @@ func TestSessions(t *testing.T) {
 			executionField + ".ttl": `"1200s"`, executionField + ".idleTtl": `"600s"`,
 		},
 	}})
-}
-
-func TestSessionTemplates(t *testing.T) {
-	stored := ruletest.Parse[pb.SessionTemplate](t, `{"uuid": "u", "createTime": "2026-01-01T00:00:00Z", "description": "old"}`)
-	ruletest.Run(t, func(common rule.Facts, sent *pb.SessionTemplate) (*pb.SessionTemplate, error) {
-		return PutSessionTemplate(Facts{Facts: common, Region: region, ID: "t", Template: stored}, sent)
-	}, cases{"replaced whole, with no defaults": {Rule: "dataproc.session-template.identity", Sent: `{"runtimeConfig": {"version": "2.2"}}`, Want: want{
-		"uuid": `"u"`, "createTime": `"2026-01-01T00:00:00Z"`, "updateTime": `"2026-12-01T12:00:00Z"`,
-		"description": "", "runtimeConfig": `{"version": "2.2"}`, "environmentConfig": "",
-	}}})
+	past := ruletest.Parse[pb.SessionTemplate](t, `{"environmentConfig": {"executionConfig": {"ttl": "-5s"}}}`)
+	ruletest.Run(t, from(past), cases{"the template's ttl is checked": {Rule: "dataproc.serverless.lifetimes", Refusal: "but is -5s"}})
 }

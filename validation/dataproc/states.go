@@ -6,31 +6,11 @@ import (
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
 	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/geography"
-	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/rule"
 )
 
-// These refusals depend on a request's circumstances, not on the resource that it sends.
+// These refusals depend on the state that a resource is in, not on what the request sends.
 var (
-	validRegion = rule.Info{
-		ID: "dataproc.request.region", Fields: []string{"region"},
-		Does:     "Refuses an empty or malformed region.",
-		Advice:   "Send a region such as us-central1, not a zone.",
-		Evidence: rule.Reported("GoogleCloudPlatform/terraformer#281, for an empty region; other malformed ones are inferred"),
-	}
-	regionalEndpoint = rule.Info{
-		ID: "dataproc.request.endpoint", Fields: []string{"region"},
-		Does:     "Refuses a region that is not the endpoint's. Over REST the plain host serves every region.",
-		Advice:   "Point gRPC clients at REGION-dataproc.googleapis.com:443.",
-		Evidence: rule.Reported("apache/airflow#12804, for the global endpoint; regional endpoints are inferred"),
-	}
-	requestIDs = rule.Info{
-		ID: "dataproc.request.id", Fields: []string{"requestId"},
-		Does:     "Answers a repeated requestId with the first result, and refuses one that is not up to 40 letters, digits, _ and -.",
-		Advice:   "Send a fresh UUID for each change, and the same one when retrying it.",
-		Evidence: rule.Documented(reference + ourWording),
-	}
 	clusterStates = rule.Info{
 		ID:       "dataproc.cluster.busy",
 		Does:     "Updates, stops and repairs only a RUNNING cluster, starts only a STOPPED one, and refuses a second delete.",
@@ -70,37 +50,7 @@ var (
 	}
 )
 
-func stateRules() []rule.Info {
-	return []rule.Info{validRegion, regionalEndpoint, requestIDs, clusterStates, stoppable, repairs, jobStates, workloadStates, policyInUse}
-}
-
-// CheckRegion refuses what cannot be a region.
-func CheckRegion(region string) error {
-	if region == globalRegion || geography.IsRegion(region) {
-		return nil
-	}
-	return validRegion.Refuse(apierror.Invalidf("Region '%s' is invalid. Please see "+
-		"https://cloud.google.com/dataproc/docs/concepts/regional-endpoints for additional information on regional endpoints", region))
-}
-
-// CheckEndpoint refuses a region that an endpoint does not serve.
-func CheckEndpoint(endpointRegion, region string) error {
-	if endpointRegion == region {
-		return nil
-	}
-	return regionalEndpoint.Refuse(apierror.Invalidf("Region '%[1]s' specified in request does not match endpoint region '%[2]s'. To use '%[1]s' "+
-		"region, specify '%[1]s' region in request and configure client to use '%[1]s-dataproc.googleapis.com:443' endpoint.", region, endpointRegion))
-}
-
-var requestIDSyntax = lazy.Regexp(`^[\w-]{1,40}$`)
-
-// CheckRequestID refuses a malformed request id.
-func CheckRequestID(id string) error {
-	if requestIDSyntax().MatchString(id) {
-		return nil
-	}
-	return requestIDs.Refuse(apierror.Invalidf("Request id '%s' must be at most 40 letters, digits, '_' and '-'.", id))
-}
+var stateRules = []rule.Info{clusterStates, stoppable, repairs, jobStates, workloadStates, policyInUse}
 
 // CheckState refuses to act on a cluster that is in none of the given states.
 func CheckState(c *pb.Cluster, verb string, allowed ...pb.ClusterStatus_State) error {
@@ -113,7 +63,8 @@ func CheckState(c *pb.Cluster, verb string, allowed ...pb.ClusterStatus_State) e
 // CheckDelete refuses to delete a cluster twice.
 func CheckDelete(c *pb.Cluster) error {
 	if c.GetStatus().GetState() == pb.ClusterStatus_DELETING {
-		return clusterStates.Refuse(apierror.Preconditionf("Cannot delete cluster '%s' while it has other pending delete operations.", c.GetClusterName()))
+		return clusterStates.Refuse(apierror.Preconditionf(
+			"Cannot delete cluster '%s' while it has other pending delete operations.", c.GetClusterName()))
 	}
 	return nil
 }
@@ -147,7 +98,8 @@ func CheckCancel(j *pb.Job) error {
 	if !j.GetDone() {
 		return nil
 	}
-	return jobStates.Refuse(apierror.Preconditionf("Cannot cancel jobId '%s' in projectId '%s' in state: '%s'; cancellable states: '[PENDING, RUNNING]'",
+	return jobStates.Refuse(apierror.Preconditionf(
+		"Cannot cancel jobId '%s' in projectId '%s' in state: '%s'; cancellable states: '[PENDING, RUNNING]'",
 		j.GetReference().GetJobId(), j.GetReference().GetProjectId(), j.GetStatus().GetState()))
 }
 
@@ -168,10 +120,8 @@ func CheckDeleteBatch(b *pb.Batch) error {
 	return nil
 }
 
-// CheckDeletePolicy refuses to delete a policy that a cluster uses.
-func CheckDeletePolicy(name string, c *pb.Cluster) error {
-	if policyOf(c) == name {
-		return policyInUse.Refuse(apierror.Preconditionf("Cannot delete autoscaling policy '%s' while cluster '%s' uses it.", name, c.GetClusterName()))
-	}
-	return nil
+// PolicyInUse returns the refusal to delete a policy that a cluster uses.
+func PolicyInUse(name string, c *pb.Cluster) error {
+	return policyInUse.Refuse(apierror.Preconditionf(
+		"Cannot delete autoscaling policy '%s' while cluster '%s' uses it.", name, c.GetClusterName()))
 }

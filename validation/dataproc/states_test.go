@@ -1,37 +1,22 @@
 package dataproc
 
 import (
-	"strings"
 	"testing"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
-	"github.com/emulator/emulator/internal/rule"
 	"github.com/emulator/emulator/internal/rule/ruletest"
 )
 
-func TestRefusalsByCircumstance(t *testing.T) {
+func TestRefusalsByState(t *testing.T) {
 	in := func(state pb.ClusterStatus_State) *pb.Cluster {
 		return &pb.Cluster{ClusterName: "c", Status: &pb.ClusterStatus{State: state}}
 	}
 	job := func(state pb.JobStatus_State, done bool) *pb.Job {
 		return &pb.Job{Reference: &pb.JobReference{ProjectId: "p", JobId: "j"}, Status: &pb.JobStatus{State: state}, Done: done}
 	}
-	const policy = "projects/p/regions/us-central1/autoscalingPolicies/x"
-	scaled := created(t, withConfig(`"autoscalingConfig": {"policyUri": "`+policy+`"}`))
 	running := in(pb.ClusterStatus_RUNNING)
-	for name, c := range map[string]struct {
-		accepted, refused error
-		rule              rule.Info
-		message           string
-	}{
-		"region":         {CheckRegion("global"), CheckRegion(""), validRegion, "Region '' is invalid. Please see"},
-		"zone as region": {CheckRegion("mars-north7"), CheckRegion("us-central1-a"), validRegion, "is invalid"},
-		"endpoint": {
-			CheckEndpoint(region, region), CheckEndpoint("global", region), regionalEndpoint,
-			"Region 'us-central1' specified in request does not match endpoint region 'global'.",
-		},
-		"request id": {CheckRequestID(strings.Repeat("a", 40)), CheckRequestID(strings.Repeat("a", 41)), requestIDs, "at most 40"},
+	checkVerdicts(t, map[string]verdicts{
 		"second delete": {
 			CheckDelete(in(pb.ClusterStatus_CREATING)), CheckDelete(in(pb.ClusterStatus_DELETING)), clusterStates,
 			"Cannot delete cluster 'c' while it has other pending delete operations.",
@@ -53,13 +38,6 @@ func TestRefusalsByCircumstance(t *testing.T) {
 		"delete batch": {
 			CheckDeleteBatch(&pb.Batch{State: pb.Batch_FAILED}), CheckDeleteBatch(&pb.Batch{State: pb.Batch_CANCELLING}), workloadStates, "CANCELLING",
 		},
-		"delete policy": {CheckDeletePolicy(policy+"y", scaled), CheckDeletePolicy(policy, scaled), policyInUse, "cluster 'c' uses it"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if c.accepted != nil {
-				t.Errorf("refused the good case: %v", c.accepted)
-			}
-			ruletest.Refused(t, c.refused, c.rule.ID, c.message)
-		})
-	}
+	})
+	ruletest.Refused(t, PolicyInUse("x", running), policyInUse.ID, "cluster 'c' uses it")
 }

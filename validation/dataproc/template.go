@@ -2,10 +2,8 @@ package dataproc
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	"google.golang.org/grpc/codes"
@@ -16,9 +14,6 @@ import (
 	"github.com/emulator/emulator/internal/lazy"
 	"github.com/emulator/emulator/internal/rule"
 )
-
-// maxSteps is the emulator's limit on a workflow's jobs.
-const maxSteps = 1000
 
 // PutTemplate returns the template that a create or an update stores. For an
 // update f.ID is the path's id, and stored is the current version.
@@ -50,7 +45,11 @@ var templateVersions = rule.Info{
 // The reference gives a template's id no least length, unlike a step's.
 var templateIDSyntax = lazy.Regexp(`^[a-zA-Z0-9]([\w-]{0,48}[a-zA-Z0-9])?$`)
 
-var templateRules = rule.List[templateFacts, *pb.WorkflowTemplate]{
+type templateList = rule.List[templateFacts, *pb.WorkflowTemplate]
+
+var templateRules = slices.Concat(templateIdentityRules, graphRules, parameterRules)
+
+var templateIdentityRules = templateList{
 	{
 		Info: rule.Info{
 			ID: "dataproc.template.name", Fields: []string{"id"},
@@ -86,47 +85,4 @@ var templateRules = rule.List[templateFacts, *pb.WorkflowTemplate]{
 		},
 	},
 	{Info: validLabels, Check: func(f templateFacts, t *pb.WorkflowTemplate) error { return checkLabels(f.Facts, t) }},
-	{Info: workflowGraph, Check: func(_ templateFacts, t *pb.WorkflowTemplate) error { return checkGraph(t) }},
-	{Info: templateParameters, Check: func(_ templateFacts, t *pb.WorkflowTemplate) error { return checkParameters(t) }},
-}
-
-var workflowGraph = rule.Info{
-	ID: "dataproc.template.graph", Fields: []string{"jobs"},
-	Does: "Refuses steps with bad or repeated ids, unknown or circular prerequisites, and a dagTimeout outside 10 minutes to a day. " +
-		"A template without jobs or a placement is stored, and refused when it is instantiated.",
-	Advice:   "Give each step its own id, and name only other steps as prerequisites.",
-	Evidence: rule.Documented(reference + ourWording),
-}
-
-func checkGraph(t *pb.WorkflowTemplate) error {
-	if len(t.GetJobs()) > maxSteps {
-		return apierror.Invalidf("The emulator runs workflows of at most %d steps.", maxSteps)
-	}
-	waiting := map[string][]string{}
-	for _, job := range t.GetJobs() {
-		if err := checkShortID("Step", job.GetStepId(), ""); err != nil {
-			return err
-		}
-		if _, repeated := waiting[job.GetStepId()]; repeated {
-			return apierror.Invalidf("Step id '%s' is used more than once.", job.GetStepId())
-		}
-		if job.GetJobType() == nil {
-			return apierror.Invalidf("Step '%s' must have a type, such as sparkJob.", job.GetStepId())
-		}
-		waiting[job.GetStepId()] = job.GetPrerequisiteStepIds()
-	}
-	done := map[string]bool{}
-	for before := -1; len(done) > before; {
-		before = len(done)
-		for step, prerequisites := range waiting {
-			if !slices.ContainsFunc(prerequisites, func(id string) bool { return !done[id] }) {
-				done[step] = true
-				delete(waiting, step)
-			}
-		}
-	}
-	if len(waiting) > 0 {
-		return apierror.Invalidf("The prerequisites of step '%s' are unknown or form a cycle.", slices.Min(slices.Collect(maps.Keys(waiting))))
-	}
-	return checkDuration(t.GetDagTimeout(), "dagTimeout", 10*time.Minute, day)
 }

@@ -34,16 +34,16 @@ var kubernetesRules = clusterList{
 			Evidence: rule.Documented(reference + jaiscloud),
 		},
 		Check: func(_ Facts, c *pb.Cluster) error {
-			var seen []pb.GkeNodePoolTarget_Role
+			seen := map[pb.GkeNodePoolTarget_Role]bool{}
 			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
 				for _, role := range target.GetRoles() {
-					if slices.Contains(seen, role) {
+					if seen[role] {
 						return apierror.Invalidf("Duplicate role '%s' detected.", role)
 					}
-					seen = append(seen, role)
+					seen[role] = true
 				}
 			}
-			if !slices.Contains(seen, pb.GkeNodePoolTarget_DEFAULT) {
+			if !seen[pb.GkeNodePoolTarget_DEFAULT] {
 				return apierror.Invalidf("Exactly one GkeNodePoolTarget within the virtual cluster must have 'DEFAULT' role.")
 			}
 			return nil
@@ -96,7 +96,7 @@ var kubernetesRules = clusterList{
 			if c.GetConfig().GetMasterConfig() != nil || c.GetConfig().GetWorkerConfig() != nil {
 				return apierror.Invalidf("A cluster has either config or virtualClusterConfig, not both.").At("config")
 			}
-			if names.Segment(kubernetes(c).GetGkeClusterConfig().GetGkeClusterTarget(), "clusters") == "" && kubernetes(c).GetGkeClusterConfig() != nil {
+			if gke := kubernetes(c).GetGkeClusterConfig(); gke != nil && names.Segment(gke.GetGkeClusterTarget(), "clusters") == "" {
 				return apierror.Invalidf("gkeClusterTarget must be named projects/PROJECT/locations/LOCATION/clusters/CLUSTER.")
 			}
 			return nil
@@ -106,6 +106,23 @@ var kubernetesRules = clusterList{
 			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
 				target.NodePoolConfig = nil
 			}
+		},
+	},
+}
+
+var virtualUpdateRules = updateList{
+	{
+		Info: rule.Info{
+			ID:       "dataproc.virtual.no-updates",
+			Does:     "Refuses every update of a cluster on GKE.",
+			Advice:   "Re-create the cluster.",
+			Evidence: rule.Documented(docs + "release-notes, 2023-03-28" + ourWording),
+		},
+		Check: func(_ update, c *pb.Cluster) error {
+			if c.GetVirtualClusterConfig() != nil {
+				return apierror.Invalidf("A cluster on GKE cannot be updated.")
+			}
+			return nil
 		},
 	},
 }

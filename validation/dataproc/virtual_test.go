@@ -27,3 +27,7 @@ func TestClustersOnGKE(t *testing.T) {
 		"two default pools": {Rule: roles, Sent: onGKE("latest", defaultPool+","+defaultPool), Refusal: "Duplicate role 'DEFAULT' detected."},
 	})
 }
+
+func TestUpdateOnGKE(t *testing.T) {
+	updateOf(t, onGKE("latest", defaultPool), "labels", cases{"on GKE": {Rule: "dataproc.virtual.no-updates", Refusal: "cannot be updated"}})
+}

@@ -10,8 +10,8 @@ import (
 	"github.com/emulator/emulator/internal/rule"
 )
 
-// MaxInstances is the emulator's limit on one group of machines.
-const MaxInstances = 10_000
+// maxInstances is the emulator's limit on one group of machines.
+const maxInstances = 10_000
 
 const (
 	allowZeroWorkers = "dataproc:dataproc.allow.zero.workers"
@@ -42,8 +42,8 @@ var groupSizes = rule.Info{
 }
 
 func checkInstanceCount(count int32, path string) error {
-	if count < 0 || count > MaxInstances {
-		return apierror.Invalidf("The number of instances must be from 0 to the emulator's limit of %d, but is %d.", MaxInstances, count).At(path)
+	if count < 0 || count > maxInstances {
+		return apierror.Invalidf("The number of instances must be from 0 to the emulator's limit of %d, but is %d.", maxInstances, count).At(path)
 	}
 	return nil
 }

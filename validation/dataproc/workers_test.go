@@ -12,7 +12,9 @@ func TestGroupSizes(t *testing.T) {
 			Want: want{mastersField: "1", workersField: "2"},
 		},
 		"single node by property": {Rule: "dataproc.cluster.single-node", Sent: singleNode, Want: want{"config.workerConfig": ""}},
-		"single node by type":     {Sent: withConfig(`"clusterType": "SINGLE_NODE"`), Want: want{workersField: "", "config.clusterType": `"SINGLE_NODE"`}},
+		"single node by type": {
+			Sent: withConfig(`"clusterType": "SINGLE_NODE"`), Want: want{workersField: "", "config.clusterType": `"SINGLE_NODE"`},
+		},
 		"zero scale keeps its secondaries": {
 			Sent: withConfig(`"clusterType": "ZERO_SCALE", "secondaryWorkerConfig": {"numInstances": 2}`),
 			Want: want{workersField: "", secondariesField: "2"},
@@ -20,8 +22,9 @@ func TestGroupSizes(t *testing.T) {
 		"two masters": {Rule: groupSizes.ID, Sent: withConfig(`"masterConfig": {"numInstances": 2}`), Refusal: "1 or 3 masters"},
 		"one worker":  {Rule: groupSizes.ID, Sent: withConfig(`"workerConfig": {"numInstances": 1}`), Refusal: "at least 2"},
 		"secondaries on one node": {
-			Rule: groupSizes.ID, Sent: withConfig(`"clusterType": "SINGLE_NODE", "secondaryWorkerConfig": {"numInstances": 1}`), Refusal: "no secondary",
+			Rule: groupSizes.ID, Sent: withConfig(`"clusterType": "SINGLE_NODE", "secondaryWorkerConfig": {"numInstances": 1}`),
+			Refusal: "no secondary",
 		},
-		"past the limit": {Rule: groupSizes.ID, Sent: withConfig(`"workerConfig": {"numInstances": 2000000000}`), Refusal: "limit of 10000"},
+		"the largest number": {Rule: groupSizes.ID, Sent: withConfig(`"workerConfig": {"numInstances": 2147483647}`), Refusal: "limit of 10000"},
 	})
 }

@@ -1,49 +1,27 @@
 package dataproc
 
 import (
-	"strings"
-
 	"github.com/emulator/emulator/fakes/internal/iampolicy"
 	"github.com/emulator/emulator/internal/apierror"
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
-
-// place is a region of a project.
-type place struct{ project, region string }
-
-func newPlace(tx *state.Tx, project, region string) (place, error) {
-	if project == "" || strings.Contains(project, "/") {
-		return place{}, apierror.Invalidf("Project id '%s' is invalid; a project id is required.", project).At("projectId")
-	}
-	return place{tx.ProjectID(project), region}, rules.CheckRegion(region)
-}
-
-// parsePlace reads a parent, which may say regions/ or locations/.
-func parsePlace(tx *state.Tx, parent string) (place, error) {
-	ids, ok := names.Match("projects/*/regions|locations/*", parent)
-	if !ok {
-		return place{}, apierror.Invalidf("Parent '%s' must have the form projects/PROJECT/regions/REGION.", parent).At("parent")
-	}
-	return newPlace(tx, ids[0], ids[1])
-}
-
-// placeOf returns the place in a name that we made ourselves.
-func placeOf(name string) place {
-	return place{names.Segment(name, "projects"), names.Segment(name, "regions") + names.Segment(name, "locations")}
-}
-
-func (p place) facts(tx *state.Tx) rules.Facts {
-	return rules.Facts{Facts: tx.Facts(), Region: p.region}
-}
 
 // collection is one kind of resource and how Dataproc names it.
 type collection[T any] struct {
 	state.Table[T]
 	title string // as errors call it
 	scope string // regions or locations
-	word  string
+	word  string // as names call it
+
+	// subjects, if set, says what the index lists a resource under.
+	subjects func(place, T) []string
+}
+
+// sealed returns a view for reads that look at no field, and so need not decode.
+func (c collection[T]) sealed() collection[T] {
+	c.Table = c.Sealed()
+	return c
 }
 
 func (c collection[T]) prefix(p place) string {
@@ -107,8 +85,15 @@ func (c collection[T]) checkFree(tx *state.Tx, attempt, name string) error {
 	return nil
 }
 
-// remove deletes a resource with its IAM policy.
+// store is Put for a resource that is new, or whose subjects may have changed.
+func (c collection[T]) store(tx *state.Tx, name string, value T) {
+	c.reindex(tx, name, value)
+	c.Put(tx, name, value)
+}
+
+// remove deletes a resource with its IAM policy and its entries in the index.
 func (c collection[T]) remove(tx *state.Tx, name string) {
+	c.unindex(tx, name)
 	c.Delete(tx, name)
 	iampolicy.Policies.Delete(tx, name)
 }
