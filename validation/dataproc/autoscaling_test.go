@@ -7,8 +7,10 @@ func TestClusterPolicy(t *testing.T) {
 	const name = "projects/p/regions/us-central1/autoscalingPolicies/x"
 	stored := want{policyField: quoted(name)}
 	create(t, cases{
-		"under locations": {Rule: "dataproc.cluster.policy-name", Sent: uses("projects/p/locations/us-central1/autoscalingPolicies/x"), Want: stored},
-		"as a URL":        {Rule: "dataproc.cluster.policy-name", Sent: uses("https://www.googleapis.com/compute/v1/" + name), Want: stored},
+		"under locations": {
+			Rule: "dataproc.cluster.policy-name", Sent: uses("projects/p/locations/us-central1/autoscalingPolicies/x"), Want: stored,
+		},
+		"as a URL": {Rule: "dataproc.cluster.policy-name", Sent: uses("https://www.googleapis.com/compute/v1/" + name), Want: stored},
 		"by project number": {
 			Rule: "dataproc.cluster.policy-name", Want: stored,
 			Sent: uses("projects/" + today().ProjectNumber() + "/regions/us-central1/autoscalingPolicies/x"),

@@ -21,8 +21,10 @@ func TestDisksAndImages(t *testing.T) {
 			Rule: byDefault, Sent: withConfig(`"workerConfig": {"diskConfig": {"bootDiskSizeGb": 50}}, "secondaryWorkerConfig": {"numInstances": 1}`),
 			Want: want{"config.secondaryWorkerConfig.diskConfig.bootDiskSizeGb": "50"},
 		},
-		"30 GB":            {Sent: sized("30")},
-		"15 GB":            {Rule: minimum, Sent: sized("15"), Refusal: "Requested image requires minimum boot disk size of 30 GB; requested 15 GB"},
+		"30 GB": {Sent: sized("30")},
+		"15 GB": {
+			Rule: minimum, Sent: sized("15"), Refusal: "Requested image requires minimum boot disk size of 30 GB; requested 15 GB",
+		},
 		"30 GB in 2021-06": {Rule: minimum, AsOf: 2021_06, Sent: sized("30"), Refusal: "of 35 GB"},
 		"image of a version": {Rule: "dataproc.group.image-url", Sent: onImage("2.0.50-ubuntu18", ""), Want: want{
 			"config.workerConfig.imageUri": quoted(names.ComputeURL + "projects/cloud-dataproc/global/images/dataproc-2-0-ubu18-20221026-170200-rc01"),

@@ -30,7 +30,9 @@ func TestSubmitJob(t *testing.T) {
 		"no type":         {Rule: required, Sent: `{"placement": {"clusterName": "c"}}`, Refusal: "must have a type"},
 		"bad id":          {Rule: required, Sent: job(`"reference": {"jobId": "a/b"}`), Refusal: "Job id 'a/b'"},
 		"most restarts":   {Sent: job(`"scheduling": {"maxFailuresPerHour": 10, "maxFailuresTotal": 240}`)},
-		"too many":        {Rule: "dataproc.job.restart-limits", Sent: job(`"scheduling": {"maxFailuresPerHour": 11}`), Refusal: "10 times an hour"},
+		"too many": {
+			Rule: "dataproc.job.restart-limits", Sent: job(`"scheduling": {"maxFailuresPerHour": 11}`), Refusal: "10 times an hour",
+		},
 	})
 }
 

@@ -72,7 +72,9 @@ func TestParameterLimits(t *testing.T) {
 }
 
 func FuzzParameterPath(f *testing.F) {
-	for _, seed := range []string{"", "jobs['two'].pySparkJob.args[1]", "labels['a']", "dagTimeout.seconds", "jobs[0]", "jobs['two", "id.x[-1]"} {
+	for _, seed := range []string{
+		"", "jobs['two'].pySparkJob.args[1]", "labels['a']", "dagTimeout.seconds", "jobs[0]", "jobs['two", "id.x[-1]",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, path string) {
