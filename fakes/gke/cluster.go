@@ -41,7 +41,7 @@ func (service) CreateCluster(ctx context.Context, req *pb.CreateClusterRequest) 
 
 func (service) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
 	tx := state.From(ctx)
-	cluster, err := readCluster(tx, parseAddress(tx, req.GetName(), req))
+	cluster, err := readFrom(toShow(tx), tx, parseAddress(tx, req.GetName(), req))
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (service) ListClusters(ctx context.Context, req *pb.ListClustersRequest) (*
 	if err := a.checkPlace(true); err != nil {
 		return nil, err
 	}
-	for _, cluster := range clusters.All(tx, a.under("clusters")) {
+	for _, cluster := range toShow(tx).All(tx, a.under("clusters")) {
 		response.Clusters = append(response.Clusters, shown(tx, cluster))
 	}
 	return response, nil

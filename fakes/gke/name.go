@@ -115,9 +115,12 @@ func (a address) link(project string) string {
 	return rules.Link(project, a.location) + strings.TrimPrefix(a.name(), names.Parent(a.key()))
 }
 
+// keepsLinks reports whether the request is in the API version that stored links have.
+func keepsLinks(tx *state.Tx) bool { return tx.Version == "v1" || tx.Version == "" }
+
 // versioned puts the request's API version into a stored link.
 func versioned(tx *state.Tx, link *string) {
-	if rest, ours := strings.CutPrefix(*link, rules.LinkPrefix); ours && tx.Version != "v1" && tx.Version != "" {
+	if rest, ours := strings.CutPrefix(*link, rules.LinkPrefix); ours && !keepsLinks(tx) {
 		*link = strings.TrimSuffix(rules.LinkPrefix, "v1/") + tx.Version + "/" + rest
 	}
 }

@@ -13,11 +13,21 @@ import (
 // clusters holds node pools too.
 var clusters = state.Protos[pb.Cluster]("gke.cluster")
 
-func readCluster(tx *state.Tx, a address) (*pb.Cluster, error) {
+func readCluster(tx *state.Tx, a address) (*pb.Cluster, error) { return readFrom(clusters, tx, a) }
+
+// toShow returns the clusters for a read that only passes them on. They need no decoding where their links stay.
+func toShow(tx *state.Tx) state.Table[*pb.Cluster] {
+	if keepsLinks(tx) {
+		return clusters.Sealed()
+	}
+	return clusters
+}
+
+func readFrom(table state.Table[*pb.Cluster], tx *state.Tx, a address) (*pb.Cluster, error) {
 	if err := a.checkCluster(); err != nil {
 		return nil, err
 	}
-	cluster, found := clusters.Get(tx, a.key())
+	cluster, found := table.Get(tx, a.key())
 	if !found {
 		a.pool = ""
 		return nil, apierror.NotFoundf("Not found: %s.", a.link(a.project))

@@ -33,7 +33,9 @@ func (t *trace) compare(sent jsontree.Value) []Finding {
 
 func (t *trace) members(s spot, typ *schema.Message) (findings []Finding) {
 	for _, f := range typ.Fields {
-		findings = append(findings, t.at(s.down(jsontree.Step{Key: f.Name}, f))...)
+		if s.sent.Get(f.Name).Exists() || s.stored.Get(f.Name).Exists() {
+			findings = append(findings, t.at(s.down(jsontree.Step{Key: f.Name}, f))...)
+		}
 	}
 	return findings
 }

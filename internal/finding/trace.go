@@ -51,15 +51,23 @@ func newTrace(dialect restjson.Dialect, write Write, rerun func(rule.Watcher) (p
 		if resource == nil || t.tooLarge || (applied == nil && t.history != nil) {
 			return
 		}
-		switch text := dialect.Marshal(resource); {
-		case len(text) > maxTracedBytes || bytes.Count(text, []byte(",")) > maxTracedValues:
-			t.history, t.tooLarge = nil, true
-		case !bytes.Equal(text, last):
-			last = text
-			t.history = append(t.history, step{applied, t.clientFields(t.typ, jsontree.MustParse(string(text)))})
+		// Most rules change nothing, which the wire form shows more cheaply.
+		wire, _ := proto.MarshalOptions{Deterministic: true}.Marshal(resource)
+		if t.history == nil || !bytes.Equal(wire, last) {
+			last = wire
+			t.record(applied, dialect.Print(t.typ, wire))
 		}
 	})
 	return t, err
+}
+
+// record adds the resource's JSON to the history.
+func (t *trace) record(applied *rule.Info, text []byte) {
+	if values := bytes.Count(text, []byte(",")); len(text) > maxTracedBytes || values > maxTracedValues {
+		t.history, t.tooLarge = nil, true
+		return
+	}
+	t.history = append(t.history, step{applied, t.clientFields(t.typ, jsontree.MustParse(string(text)))})
 }
 
 // clientFields leaves out what the server alone sets: that is never a finding.

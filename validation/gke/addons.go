@@ -93,7 +93,7 @@ var addonRules = clusterList{
 			}
 		},
 		Verify: func(_ Facts, c *pb.Cluster) error {
-			if export := c.GetResourceUsageExportConfig(); export != nil && !datasetSyntax().MatchString(export.GetBigqueryDestination().GetDatasetId()) {
+			if !datasetSyntax().MatchString(c.GetResourceUsageExportConfig().GetBigqueryDestination().GetDatasetId()) {
 				return apierror.Invalidf("Bigquery_destination.dataset_id must be alphanumeric (plus underscores).")
 			}
 			return nil
@@ -110,7 +110,8 @@ var addonRules = clusterList{
 			if fleet := c.GetFleet(); fleet.GetProject() == "" {
 				c.Fleet = nil
 			} else {
-				fleet.Membership = "//gkehub.googleapis.com/projects/" + fleetNumber(fleet) + "/locations/" + f.region() + "/memberships/" + c.GetName()
+				fleet.Membership = "//gkehub.googleapis.com/projects/" + fleetNumber(fleet) +
+					"/locations/" + f.region() + "/memberships/" + c.GetName()
 			}
 		},
 		Verify: func(f Facts, c *pb.Cluster) error {
@@ -149,7 +150,8 @@ var addonUpdateRules = changeList{{
 		Evidence: rule.Documented(providerTests),
 	},
 	Apply: func(f changeFacts, c *pb.Cluster) {
-		if added := union(f.update().GetDesiredK8SBetaApis().GetEnabledApis(), f.update().GetEnableK8SBetaApis().GetEnabledApis()); added != nil {
+		added := union(f.update().GetDesiredK8SBetaApis().GetEnabledApis(), f.update().GetEnableK8SBetaApis().GetEnabledApis())
+		if added != nil {
 			c.EnableK8SBetaApis = &pb.K8SBetaAPIConfig{EnabledApis: union(c.GetEnableK8SBetaApis().GetEnabledApis(), added)}
 		}
 	},

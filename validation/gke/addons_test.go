@@ -10,7 +10,10 @@ const diskDriver = "addonsConfig.gcePersistentDiskCsiDriverConfig"
 
 func TestAddons(t *testing.T) {
 	ruletest.Run(t, createIn(zone), cases{
-		"disk driver":  {Rule: "gke.cluster.disk-driver", Sent: cluster(`"addonsConfig": {"gcePersistentDiskCsiDriverConfig": {}}`), Want: want{diskDriver: enabled}},
+		"disk driver": {
+			Rule: "gke.cluster.disk-driver", Sent: cluster(`"addonsConfig": {"gcePersistentDiskCsiDriverConfig": {}}`),
+			Want: want{diskDriver: enabled},
+		},
 		"empty policy": {Rule: "gke.cluster.network-policy-addon", Sent: cluster(`"networkPolicy": {}`), Want: want{"networkPolicy": ""}},
 		"tier":         {Rule: "gke.cluster.tier", Sent: cluster(""), Want: want{"enterpriseConfig.clusterTier": `"STANDARD"`}},
 		"Cloud Run": {Rule: "gke.cluster.cloud-run", Sent: cluster(`"addonsConfig": {"cloudRunConfig": {"disabled": true}}`), Want: want{
@@ -34,6 +37,17 @@ func TestAddons(t *testing.T) {
 		"no fleet":      {Sent: `{"desiredFleet": {}}`, Want: want{"fleet": ""}},
 	})
 	ruletest.Run(t, change(t, "", SetNetworkPolicy), cases{
-		"policy before its add-on": {Rule: "gke.cluster.network-policy", Sent: `{"networkPolicy": {"enabled": true}}`, Refusal: "addon must be enabled"},
+		"policy before its add-on": {
+			Rule: "gke.cluster.network-policy", Sent: `{"networkPolicy": {"enabled": true}}`, Refusal: "addon must be enabled",
+		},
+	})
+}
+
+func TestBetaAPIsAreOnlyAdded(t *testing.T) {
+	ruletest.Run(t, change(t, `"enableK8sBetaApis": {"enabledApis": ["a"]}`, Update), cases{
+		"beta APIs": {
+			Rule: "gke.cluster.beta-apis", Sent: `{"desiredK8sBetaApis": {"enabledApis": ["b"]}}`,
+			Want: want{"enableK8sBetaApis.enabledApis": `["a", "b"]`},
+		},
 	})
 }

@@ -79,6 +79,10 @@ func sizeOnly(block string) (bits int, ok bool) {
 	return bits, ok && err == nil && bits >= 8 && bits <= 29
 }
 
+func malformedBlock(path, block string) error {
+	return apierror.Invalidf("Unable to parse %s %q into a valid IP address and mask.", path, block)
+}
+
 // blockBits checks a block in either form, and returns its size; 0 for no block.
 func blockBits(block, path string) (int, error) {
 	if bits, ok := sizeOnly(block); ok || block == "" {
@@ -86,7 +90,7 @@ func blockBits(block, path string) (int, error) {
 	}
 	prefix, err := netip.ParsePrefix(block)
 	if err != nil || !prefix.Addr().Is4() {
-		return 0, apierror.Invalidf("Unable to parse %s %q into a valid IP address and mask.", path, block)
+		return 0, malformedBlock(path, block)
 	}
 	return prefix.Bits(), nil
 }

@@ -38,7 +38,8 @@ var autopilotRules = clusterList{
 			case geography.IsZone(f.Location):
 				return apierror.Invalidf("Autopilot clusters must be regional clusters.")
 			case proto.Size(c.GetNodePoolDefaults().GetNodeConfigDefaults().GetNodeKubeletConfig()) > 0:
-				return apierror.Invalidf("Setting node_pool_defaults.node_config_defaults.node_kubelet_config is not allowed on GKE Autopilot clusters.")
+				return apierror.Invalidf("Setting node_pool_defaults.node_config_defaults.node_kubelet_config " +
+					"is not allowed on GKE Autopilot clusters.")
 			case addons.GetHttpLoadBalancing().GetDisabled():
 				return apierror.Invalidf(`Addons {"http-load-balancing"} are required to be enabled for Autopilot clusters.`)
 			case addons.GetHorizontalPodAutoscaling().GetDisabled():
@@ -50,7 +51,8 @@ var autopilotRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.autopilot.settings", Fields: append(pathsOf(autopilotSettings), "workloadIdentityConfig"),
-			Does:     "Turns on Dataplane V2, vertical pod autoscaling, node auto-provisioning, shielded nodes and Workload Identity on Autopilot.",
+			Does: "Turns on Dataplane V2, vertical pod autoscaling, node auto-provisioning, " +
+				"shielded nodes and Workload Identity on Autopilot.",
 			Advice:   "Leave these fields out on Autopilot, and treat them as computed.",
 			Evidence: rule.Recorded(autopilotDump),
 		},
@@ -96,8 +98,9 @@ var autopilotRules = clusterList{
 }
 
 var autopilotPoolRules = poolList{poolDefaults(rule.Info{
-	ID:       "gke.autopilot.pool",
-	Does:     "Shows a default-pool on an Autopilot cluster, with 32 pods a node, secure boot and gVNIC, though the pool routes refuse to touch it.",
+	ID: "gke.autopilot.pool",
+	Does: "Shows a default-pool on an Autopilot cluster, with 32 pods a node, secure boot and gVNIC, " +
+		"though the pool routes refuse to touch it.",
 	Advice:   "Leave node pools and nodeConfig out of comparisons on Autopilot.",
 	Evidence: rule.Recorded(autopilotDump),
 }, func(f poolFacts, _ *pb.NodePool) bool { return isAutopilot(f.cluster) },
@@ -105,5 +108,6 @@ var autopilotPoolRules = poolList{poolDefaults(rule.Info{
 	row{path: "maxPodsConstraint.maxPodsPerNode", json: `32`},
 	row{path: "config.shieldedInstanceConfig", json: `{"enableSecureBoot": true, "enableIntegrityMonitoring": true}`},
 	row{path: "config.gvnic", json: enabled, since: 2024_04},
-	row{path: "config.taints", json: `[{"key": "cloud.google.com/gke-quick-remove", "value": "true", "effect": "NO_SCHEDULE"}]`, since: 2024_04},
+	row{path: "config.taints", json: `[
+		{"key": "cloud.google.com/gke-quick-remove", "value": "true", "effect": "NO_SCHEDULE"}]`, since: 2024_04},
 )}

@@ -42,14 +42,16 @@ var autoscalingRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.provisioning-scopes", Fields: []string{provisioned + ".oauthScopes"},
-			Does:     "Appends the monitoring scope to auto-provisioning scopes that have neither it nor cloud-platform, on create and on update.",
+			Does: "Appends the monitoring scope to auto-provisioning scopes that have neither it nor cloud-platform, " +
+				"on create and on update.",
 			Advice:   "Compare scopes as a set after adding it, or list it.",
 			Evidence: rule.Recorded(connector + "a30525b20e; " + provider + "#5486"),
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
 			scopes := defaults.GetOauthScopes()
-			if len(scopes) > 0 && f.touches("autoscaling") && !slices.Contains(scopes, scopePrefix+"monitoring") && !slices.Contains(scopes, scopePrefix+"cloud-platform") {
+			monitors := slices.Contains(scopes, scopePrefix+"monitoring") || slices.Contains(scopes, scopePrefix+"cloud-platform")
+			if len(scopes) > 0 && f.touches("autoscaling") && !monitors {
 				defaults.OauthScopes = append(scopes, scopePrefix+"monitoring")
 			}
 		},
@@ -62,7 +64,8 @@ var autoscalingRules = clusterList{
 			Evidence: rule.Recorded(connector + "0246c58281; " + provider + "#11986"),
 		},
 		Apply: func(_ Facts, c *pb.Cluster) {
-			if defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults(); strings.EqualFold(defaults.GetMinCpuPlatform(), "automatic") {
+			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
+			if strings.EqualFold(defaults.GetMinCpuPlatform(), "automatic") {
 				defaults.MinCpuPlatform = ""
 			}
 		},
@@ -81,8 +84,9 @@ var autoscalingRules = clusterList{
 		},
 	},
 	clusterDefaults(rule.Info{
-		ID:       "gke.cluster.provisioning-defaults",
-		Does:     "With node auto-provisioning on, fills in two broad scopes, the default service account, the image type and node management.",
+		ID: "gke.cluster.provisioning-defaults",
+		Does: "With node auto-provisioning on, fills in two broad scopes, the default service account, " +
+			"the image type and node management.",
 		Advice:   treatAsComputed,
 		Evidence: rule.Recorded(connector + "0246c58281"),
 	}, provisionsNodes,

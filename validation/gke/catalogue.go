@@ -81,7 +81,8 @@ func defaultVersion(month era.Month, channel pb.ReleaseChannel_Channel) string {
 }
 
 var imageTypes = []string{
-	"COS_CONTAINERD", "COS", "UBUNTU", "UBUNTU_CONTAINERD", "WINDOWS_LTSC", "WINDOWS_LTSC_CONTAINERD", "WINDOWS_SAC", "WINDOWS_SAC_CONTAINERD",
+	"COS_CONTAINERD", "COS", "UBUNTU", "UBUNTU_CONTAINERD", "WINDOWS_LTSC", "WINDOWS_LTSC_CONTAINERD", "WINDOWS_SAC",
+	"WINDOWS_SAC_CONTAINERD",
 }
 
 // ServerConfig returns the catalogue of a month.

@@ -55,7 +55,8 @@ func checkName(noun, name string) error {
 		return apierror.Invalidf("%s.name must be less than 40 characters.", capital)
 	case !nameSyntax().MatchString(name):
 		return apierror.Invalidf(`Invalid value for field "%s.name": %q. Must be a match of regex '%s' (only lowercase alphanumerics and '-' `+
-			`allowed, must start with a letter and end with an alphanumeric, and must be no longer than 40 characters).`, noun, name, namePattern)
+			`allowed, must start with a letter and end with an alphanumeric, and must be no longer than 40 characters).`,
+			noun, name, namePattern)
 	}
 	return nil
 }

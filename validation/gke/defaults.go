@@ -15,6 +15,11 @@ const (
 	disabled    = `{"disabled": true}`
 )
 
+const (
+	nodeDefaults = "nodePoolDefaults.nodeConfigDefaults."
+	readOnlyPort = "nodeKubeletConfig.insecureKubeletReadonlyPortEnabled"
+)
+
 const treatAsComputed = "Treat these fields as computed when the user did not set them."
 
 var defaultRules = clusterList{
@@ -49,15 +54,16 @@ var defaultRules = clusterList{
 		row{path: "masterAuth.clientCertificateConfig", json: `{}`, since: 2024_08},
 	),
 	clusterDefaults(rule.Info{
-		ID:       "gke.cluster.default-node-settings",
-		Does:     "Fills in what new nodes inherit: 110 pods, the default logging variant and, since late 2024, the kubelet's read-only port.",
+		ID: "gke.cluster.default-node-settings",
+		Does: "Fills in what new nodes inherit: 110 pods, the default logging variant and, since late 2024, " +
+			"the kubelet's read-only port.",
 		Advice:   treatAsComputed,
 		Evidence: rule.Recorded(connector + "64d3ef8cf5 and @d76ebd4a; " + provider + "#19225"),
 	}, nil,
-		row{path: "nodePoolDefaults.nodeConfigDefaults.loggingConfig.variantConfig.variant", json: `"DEFAULT"`},
-		row{path: "nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled", json: `false`, since: 2024_10, minor: 32},
-		row{path: "nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled", json: `true`, since: 2024_10},
-		row{path: "nodePoolAutoConfig.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled", json: `false`, since: 2025_06, minor: 32},
+		row{path: nodeDefaults + "loggingConfig.variantConfig.variant", json: `"DEFAULT"`},
+		row{path: nodeDefaults + readOnlyPort, json: `false`, since: 2024_10, minor: 32},
+		row{path: nodeDefaults + readOnlyPort, json: `true`, since: 2024_10},
+		row{path: "nodePoolAutoConfig." + readOnlyPort, json: `false`, since: 2025_06, minor: 32},
 	),
 	clusterDefaults(rule.Info{
 		ID:       "gke.cluster.default-blocks",

@@ -22,7 +22,9 @@ func TestDefaults(t *testing.T) {
 		},
 		"kubelet port today":      {Rule: "gke.cluster.default-node-settings", Sent: cluster(""), Want: want{port: `false`}},
 		"kubelet port in 2025-03": {AsOf: 2025_03, Sent: cluster(""), Want: want{port: `true`}},
-		"blocks":                  {Rule: "gke.cluster.default-blocks", Sent: cluster(""), Want: want{"userManagedKeysConfig": `{}`, "legacyAbac": `{}`}},
-		"fewer blocks in 2024":    {AsOf: 2024_04, Sent: cluster(""), Want: want{"userManagedKeysConfig": "", "rbacBindingConfig": ""}},
+		"blocks": {
+			Rule: "gke.cluster.default-blocks", Sent: cluster(""), Want: want{"userManagedKeysConfig": `{}`, "legacyAbac": `{}`},
+		},
+		"fewer blocks in 2024": {AsOf: 2024_04, Sent: cluster(""), Want: want{"userManagedKeysConfig": "", "rbacBindingConfig": ""}},
 	})
 }

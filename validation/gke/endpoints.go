@@ -137,14 +137,14 @@ var endpointRules = clusterList{
 			Evidence: rule.Reported(module + "#2119; rancher/rancher#32032; " + provider + "#2996, whose wording is not known"),
 		},
 		Check: func(f Facts, c *pb.Cluster) error {
-			private := c.GetPrivateClusterConfig()
-			subnetwork := cmp.Or(private.GetPrivateEndpointSubnetwork(), c.GetControlPlaneEndpointsConfig().GetIpEndpointsConfig().GetPrivateEndpointSubnetwork())
+			private, ip := c.GetPrivateClusterConfig(), c.GetControlPlaneEndpointsConfig().GetIpEndpointsConfig()
+			subnetwork := cmp.Or(private.GetPrivateEndpointSubnetwork(), ip.GetPrivateEndpointSubnetwork())
 			if f.Cluster != nil || private.GetMasterIpv4CidrBlock() == "" {
 				return nil
 			}
 			switch block, err := netip.ParsePrefix(private.GetMasterIpv4CidrBlock()); {
 			case err != nil || !block.Addr().Is4():
-				return apierror.Invalidf("Unable to parse cluster.master_ipv4_cidr %q into a valid IP address and mask.", private.GetMasterIpv4CidrBlock())
+				return malformedBlock("cluster.master_ipv4_cidr", private.GetMasterIpv4CidrBlock())
 			case block.Bits() != 28:
 				return apierror.Invalidf("The master_ipv4_cidr block %s must be a /28.", block)
 			case subnetwork != "":
@@ -168,7 +168,8 @@ var endpointRules = clusterList{
 	},
 	{
 		Info: rule.Info{
-			ID: "gke.cluster.endpoint-subnetwork", Fields: []string{ipEndpoints + ".privateEndpointSubnetwork", "privateClusterConfig.privateEndpointSubnetwork"},
+			ID:       "gke.cluster.endpoint-subnetwork",
+			Fields:   []string{ipEndpoints + ".privateEndpointSubnetwork", "privateClusterConfig.privateEndpointSubnetwork"},
 			Does:     "Makes a subnetwork gke-NAME-HASH-pe-subnet for a master block, and turns one that was sent into a relative path.",
 			Advice:   "Treat the subnetwork as computed when a master block is set.",
 			Evidence: rule.Recorded(connector + "56071b39c8; " + provider + "#17687"),
@@ -186,7 +187,8 @@ var endpointRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.endpoints", Fields: []string{"controlPlaneEndpointsConfig", "endpoint"},
-			Does:     "Turns on the IP endpoints and names the DNS one. endpoint is the public address, else the private one, else the DNS name.",
+			Does: "Turns on the IP endpoints and names the DNS one. endpoint is the public address, else the private one, " +
+				"else the DNS name.",
 			Advice:   treatAsComputed,
 			Evidence: rule.Recorded(connector + "56071b39c8"),
 		},
@@ -195,7 +197,8 @@ var endpointRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.authorized-networks", Fields: []string{authorized, "masterAuthorizedNetworksConfig"},
-			Does:     "Admits Google Cloud's public addresses to a public cluster and enforces the list on a private one. A cluster without a public endpoint needs the list on.",
+			Does: "Admits Google Cloud's public addresses to a public cluster and enforces the list on a private one. " +
+				"A cluster without a public endpoint needs the list on.",
 			Advice:   "Treat the two switches as computed, and enable authorized networks with a private endpoint.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5 and @56071b39c8; " + modules + "#8338"),
 		},
@@ -207,7 +210,7 @@ var endpointRules = clusterList{
 			}
 			for _, block := range networks.GetCidrBlocks() {
 				if _, err := netip.ParsePrefix(block.GetCidrBlock()); err != nil {
-					return apierror.Invalidf("Unable to parse cluster.master_authorized_networks_config.cidr_blocks %q into a valid IP address and mask.", block.GetCidrBlock())
+					return malformedBlock("cluster.master_authorized_networks_config.cidr_blocks", block.GetCidrBlock())
 				}
 			}
 			return nil
@@ -216,7 +219,8 @@ var endpointRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.old-endpoint-twins", Fields: []string{"privateClusterConfig", "masterAuthorizedNetworksConfig"},
-			Does:     "Mirrors the endpoint settings into privateClusterConfig and masterAuthorizedNetworksConfig. The old publicEndpoint stays when the endpoint is turned off.",
+			Does: "Mirrors the endpoint settings into privateClusterConfig and masterAuthorizedNetworksConfig. " +
+				"The old publicEndpoint stays when the endpoint is turned off.",
 			Advice:   "Do not take privateClusterConfig, or beta's privateCluster, to mean that a cluster is private.",
 			Evidence: rule.Recorded(connector + "56071b39c8"),
 		},
@@ -227,7 +231,8 @@ var endpointRules = clusterList{
 var endpointUpdateRules = changeList{{
 	Info: rule.Info{
 		ID: "gke.cluster.update-old-endpoints", Fields: []string{"update.desiredEnablePrivateEndpoint", "update.desiredPrivateClusterConfig"},
-		Does:     "Takes the private endpoint and global access from the older update fields too; the rest of desiredPrivateClusterConfig is ignored.",
+		Does: "Takes the private endpoint and global access from the older update fields too; " +
+			"the rest of desiredPrivateClusterConfig is ignored.",
 		Advice:   "Use desiredControlPlaneEndpointsConfig and desiredDefaultEnablePrivateNodes.",
 		Evidence: rule.Recorded(connector + "28107089df"),
 	},

@@ -11,14 +11,16 @@ const privateNodes = `"privateClusterConfig": {"enablePrivateNodes": true, "mast
 func TestEndpoints(t *testing.T) {
 	ruletest.Run(t, createIn(zone), cases{
 		"public": {Rule: "gke.cluster.authorized-networks", Sent: cluster(""), Want: want{
-			"masterAuthorizedNetworksConfig": `{"gcpPublicCidrsAccessEnabled": true}`, ipEndpoints + ".enablePublicEndpoint": `true`, "privateCluster": `true`,
+			"masterAuthorizedNetworksConfig": `{"gcpPublicCidrsAccessEnabled": true}`, ipEndpoints + ".enablePublicEndpoint": `true`,
+			"privateCluster": `true`,
 		}},
 		"old fields fill new": {Rule: "gke.cluster.new-endpoint-twins", Sent: cluster(privateNodes), Want: want{
 			"networkConfig.defaultEnablePrivateNodes": `true`, "nodePools[0].networkConfig.enablePrivateNodes": `true`,
 			"privateClusterConfig.privateEndpoint": `"172.16.2.34"`, authorized: `{"privateEndpointEnforcementEnabled": true}`,
 		}},
 		"new fields fill old": {
-			Rule: "gke.cluster.old-endpoint-twins", Sent: cluster(`"controlPlaneEndpointsConfig": {"ipEndpointsConfig": {"globalAccess": true}}`),
+			Rule: "gke.cluster.old-endpoint-twins",
+			Sent: cluster(`"controlPlaneEndpointsConfig": {"ipEndpointsConfig": {"globalAccess": true}}`),
 			Want: want{"privateClusterConfig.masterGlobalAccessConfig": enabled},
 		},
 		"subnetwork as a URL": {
@@ -34,11 +36,25 @@ func TestEndpoints(t *testing.T) {
 			"controlPlaneEndpointsConfig": "", "privateClusterConfig.enablePrivateNodes": `true`,
 		}},
 		"not a /28": {
-			Rule: "gke.cluster.master-range", Sent: cluster(`"privateClusterConfig": {"masterIpv4CidrBlock": "172.16.0.0/24"}`), Refusal: "must be a /28",
+			Rule: "gke.cluster.master-range", Sent: cluster(`"privateClusterConfig": {"masterIpv4CidrBlock": "172.16.0.0/24"}`),
+			Refusal: "must be a /28",
+		},
+		"not IPv4": {
+			Rule: "gke.cluster.master-range", Sent: cluster(`"privateClusterConfig": {"masterIpv4CidrBlock": "fd00::/28"}`),
+			Refusal: "Unable to parse",
 		},
 		"private endpoint, open to all": {
 			Rule: "gke.cluster.authorized-networks", Refusal: "Master authorized networks must be enabled",
 			Sent: cluster(`"privateClusterConfig": {"enablePrivateEndpoint": true}`),
+		},
+		"a block and a subnetwork": {
+			Rule:    "gke.cluster.master-range",
+			Sent:    cluster(`"privateClusterConfig": {"masterIpv4CidrBlock": "172.16.0.0/28", "privateEndpointSubnetwork": "s"}`),
+			Refusal: "must be unset",
+		},
+		"a malformed network": {
+			Rule: "gke.cluster.authorized-networks",
+			Sent: cluster(`"masterAuthorizedNetworksConfig": {"cidrBlocks": [{"cidrBlock": "1.2.3.4"}]}`), Refusal: "Unable to parse",
 		},
 	})
 }

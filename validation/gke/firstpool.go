@@ -88,7 +88,8 @@ func poolsOf(f Facts, c *pb.Cluster) iter.Seq2[poolFacts, *pb.NodePool] {
 var mirrorRules = clusterList{{
 	Info: rule.Info{
 		ID: "gke.cluster.first-pool-mirror", Fields: []string{"nodeConfig", "instanceGroupUrls"},
-		Does:     "Shows the config of whichever pool is first as the cluster's nodeConfig, and none when there is no pool. initialNodeCount stays.",
+		Does: "Shows the config of whichever pool is first as the cluster's nodeConfig, and none when there is no pool. " +
+			"initialNodeCount stays.",
 		Advice:   "Do not compare the cluster's nodeConfig once pools are managed apart.",
 		Evidence: rule.Recorded(connector + "3ba4b9b6c2; " + provider + "#2115"),
 	},

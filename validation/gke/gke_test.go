@@ -1,6 +1,13 @@
 package gke
 
 import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
@@ -19,6 +26,27 @@ type (
 const zone, region = "us-central1-a", "us-central1"
 
 func TestMain(m *testing.M) { ruletest.Main(m, Rules()) }
+
+// Adding a rule touches one file and the test beside it.
+func TestEachFilesRulesAreTestedBesideIt(t *testing.T) {
+	files, err := filepath.Glob("*.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ids := regexp.MustCompile(`ID: +("gke\.[^"]+")`)
+	for _, file := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		source, sourceErr := os.ReadFile(file)
+		tests, testsErr := os.ReadFile(strings.TrimSuffix(file, ".go") + "_test.go")
+		if err := errors.Join(sourceErr, testsErr); err != nil {
+			t.Error(err)
+		}
+		for _, id := range ids.FindAllSubmatch(source, -1) {
+			if !bytes.Contains(tests, id[1]) {
+				t.Errorf("the test beside %s has no case of %s", file, id[1])
+			}
+		}
+	}
+}
 
 // cluster returns the JSON of a cluster with one node and the given members.
 func cluster(members string) string {
@@ -71,3 +99,8 @@ func changePool[R any](t *testing.T, members string, method func(R) PoolChange) 
 		return method(request).Apply(f, f.Cluster.GetNodePools()[0])
 	}
 }
+
+// nodesOf returns the JSON of a pool whose config has the given members.
+func nodesOf(members string) string { return pool(`"config": {` + members + `}`) }
+
+const gpu = `"accelerators": [{"acceleratorType": "nvidia-l4", "acceleratorCount": 1}]`

@@ -13,24 +13,24 @@ import (
 )
 
 const (
-	// Compute's names have at most 63 characters, and a region's zones a letter each.
-	maxLocationLength = 63
-	maxZones          = 26
+	// maxZones is one for each letter.
+	maxZones = 26
 
 	// defaultZoneCount is how many zones a regional cluster gets.
 	defaultZoneCount = 3
 )
 
-// fitsInName reports whether a location can stand as one part of a resource's name.
-func fitsInName(location string) bool {
-	return len(location) <= maxLocationLength && !strings.Contains(location, "/")
-}
-
 var zonesInRegion = rule.Info{
 	ID: "gke.cluster.locations", Fields: []string{"locations"},
-	Does:     "Gives a regional cluster three of the region's zones in no fixed order. Zones must be in the region, and include a zonal cluster's own.",
+	Does: "Gives a regional cluster three of the region's zones in no fixed order. Zones must be in the region, " +
+		"and include a zonal cluster's own.",
 	Advice:   "Compare zones as a set, and remember that node counts are per zone.",
 	Evidence: rule.Recorded(connector + "ec377bc8a3; the refusals are documented in the reference" + ourWording),
+}
+
+// isZone also keeps a slash out, which would break the names that hold the zone.
+func isZone(location string) bool {
+	return geography.IsZone(location) && !strings.Contains(location, "/")
 }
 
 // checkZones checks a list of zones. It must hold primary, if that is a zone.
@@ -39,7 +39,7 @@ func checkZones(f Facts, zones []string, primary string) error {
 		return apierror.Invalidf("A region has at most %d zones, but %d locations are listed.", maxZones, len(zones))
 	}
 	for i, zone := range zones {
-		if !fitsInName(zone) || !geography.IsZone(zone) || geography.RegionOf(zone) != f.region() || slices.Contains(zones[:i], zone) {
+		if !isZone(zone) || geography.RegionOf(zone) != f.region() || slices.Contains(zones[:i], zone) {
 			return apierror.Invalidf("Location %q must be a zone of region %q, and be listed once.", zone, f.region())
 		}
 	}

@@ -93,7 +93,8 @@ var machineRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.disk", Fields: []string{"config.diskSizeGb", "config.diskType", "config.bootDisk"},
-			Does:     "Gives nodes 100 GB of pd-balanced, or of hyperdisk-balanced on fourth-generation machines, and mirrors size and type into bootDisk.",
+			Does: "Gives nodes 100 GB of pd-balanced, or of hyperdisk-balanced on fourth-generation machines, " +
+				"and mirrors size and type into bootDisk.",
 			Advice:   "Set bootDisk or the older fields, and treat the other as computed.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; the least size is documented in the reference" + ourWording),
 		},

@@ -42,7 +42,8 @@ var maintenanceRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.maintenance-window", Fields: []string{"maintenancePolicy.window"},
-			Does:     "Gives a daily window a duration of four hours, and drops an empty window. The scope NO_UPGRADES reads back as {}, and times in UTC.",
+			Does: "Gives a daily window a duration of four hours, and drops an empty window. " +
+				"The scope NO_UPGRADES reads back as {}, and times in UTC.",
 			Advice:   "Compare times as instants, and treat a missing scope as NO_UPGRADES.",
 			Evidence: rule.Recorded(connector + "8dcf8121f6; " + provider + "#8226"),
 		},
@@ -66,7 +67,8 @@ var maintenanceRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.maintenance-exclusions", Fields: []string{"maintenancePolicy.window.maintenanceExclusions"},
-			Does:     "Refuses more than three exclusions of all upgrades or twenty in all, and a narrower scope on a cluster without a channel.",
+			Does: "Refuses more than three exclusions of all upgrades or twenty in all, " +
+				"and a narrower scope on a cluster without a channel.",
 			Advice:   "Enrol the cluster in a channel to use scopes, and remove old exclusions.",
 			Evidence: rule.Documented("Google's page on maintenance windows and exclusions, read in a copy of 2026-10"),
 		},

@@ -87,7 +87,8 @@ var networkRules = clusterList{
 			case usesAliases(c) || (!routes && f.Era >= 2021_12) || isAutopilot(c):
 				return nil
 			case wantsPrivateNodes(c):
-				return apierror.Invalidf("Alias IP addresses are required for private cluster, please make sure you enable alias IPs when creating a cluster.")
+				return apierror.Invalidf("Alias IP addresses are required for private cluster, " +
+					"please make sure you enable alias IPs when creating a cluster.")
 			case c.GetDefaultMaxPodsConstraint() != nil:
 				return apierror.Invalidf("DefaultMaxPodsConstraint can only be used if IpAllocationPolicy.UseIpAliases is true.")
 			}

@@ -31,8 +31,9 @@ func checkNodeLabel(f poolFacts, key, value string) error {
 	case prefix == "kubernetes.io" || prefix == "k8s.io" || prefix == "node-role.kubernetes.io":
 		return apierror.Invalidf("Applying kubernetes label is not allowed: %s.", key)
 	case !labelNameSyntax().MatchString(name):
-		return apierror.Invalidf("Invalid label key for %s: name part must consist of alphanumeric characters, '-', '_' or '.', and must start and end "+
-			"with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '%s').", key, labelNamePattern)
+		return apierror.Invalidf("Invalid label key for %s: name part must consist of alphanumeric characters, '-', '_' or '.', "+
+			"and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', "+
+			"regex used for validation is '%s').", key, labelNamePattern)
 	case value != "" && !labelNameSyntax().MatchString(value):
 		return apierror.Invalidf("Invalid field 'cluster.node_config.labels.value': %q. It must begin and end with an alphanumeric character "+
 			"([a-z0-9A-Z]) with dashes (-), underscores (_), dots (.), and alphanumerics between.", value)

@@ -6,12 +6,7 @@ import (
 	"github.com/emulator/emulator/internal/rule/ruletest"
 )
 
-const gpu = `"accelerators": [{"acceleratorType": "nvidia-l4", "acceleratorCount": 1}]`
-
-func TestNodeLabelsAndTaints(t *testing.T) {
-	taint := func(key, value string) string {
-		return `[{"key": "` + key + `", "value": "` + value + `", "effect": "NO_SCHEDULE"}]`
-	}
+func TestNodeLabelsAndMetadata(t *testing.T) {
 	ruletest.Run(t, addPool(t, ""), cases{
 		"metadata": {Rule: "gke.pool.legacy-endpoints", Sent: nodesOf(`"metadata": {"a": "b"}`), Want: want{
 			"config.metadata": `{"a": "b", "disable-legacy-endpoints": "true"}`,
@@ -19,18 +14,13 @@ func TestNodeLabelsAndTaints(t *testing.T) {
 		"system labels": {Rule: "gke.pool.system-labels", Sent: nodesOf(gpu + `, "spot": true`), Want: want{
 			"config.resourceLabels": `{"goog-gke-node-pool-provisioning-model": "spot", "goog-gke-accelerator-type": "nvidia-l4"}`,
 		}},
-		"GPU":    {Rule: "gke.pool.gpu-taint", Sent: nodesOf(gpu), Want: want{"config.taints": taint("nvidia.com/gpu", "present")}},
-		"queued": {Rule: "gke.pool.queued-taint", Sent: pool(`"queuedProvisioning": {"enabled": true}`), Want: want{"config.taints": taint("cloud.google.com/gke-queued", "true")}},
-		"sandbox": {Rule: "gke.pool.sandbox", Sent: nodesOf(`"sandboxConfig": {"sandboxType": "gvisor"}`), Want: want{
-			"config.labels": `{"sandbox.gke.io/runtime": "gvisor"}`, "config.taints": taint(sandboxKey, "gvisor"), "config.sandboxConfig.type": `"GVISOR"`,
-		}},
-		"Arm": {Rule: "gke.pool.arm-taint", Sent: nodesOf(`"machineType": "n4a-standard-2"`), Want: want{"config.taints": taint("kubernetes.io/arch", "arm64")}},
-		"Arm, untainted": {
-			Sent: nodesOf(`"machineType": "n4a-standard-2", "taintConfig": {"architectureTaintBehavior": "NONE"}`), Want: want{"config.taints": ""},
+		"reserved label": {
+			Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"node-role.kubernetes.io/x": ""}`), Refusal: "not allowed",
 		},
-		"GPU taint sent too": {Rule: "gke.pool.duplicate-taints", Sent: nodesOf(gpu + `, "taints": ` + taint("nvidia.com/gpu", "present")), Refusal: "more than one taint"},
-		"reserved label":     {Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"node-role.kubernetes.io/x": ""}`), Refusal: "not allowed"},
-		"bad value":          {Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"a": "b@c"}`), Refusal: "must begin and end"},
+		"bad value": {Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"a": "b@c"}`), Refusal: "must begin and end"},
+		"the sandbox's label": {
+			Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"sandbox.gke.io/runtime": "gvisor"}`), Refusal: "managed by GKE",
+		},
+		"bad key": {Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"a b": ""}`), Refusal: "Invalid label key"},
 	})
-	ruletest.Run(t, addPool(t, `"nodeConfig": {`+gpu+`}`), cases{"only GPU pools": {Sent: nodesOf(gpu), Want: want{"config.taints": ""}}})
 }

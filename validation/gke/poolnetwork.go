@@ -23,7 +23,8 @@ var poolNetworkRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.max-pods", Fields: []string{"maxPodsConstraint", "podIpv4CidrSize"},
-			Does:     "Gives a pool the cluster's pod limit and each node twice as many addresses. The limit is from 8 up, and only on VPC-native clusters.",
+			Does: "Gives a pool the cluster's pod limit and each node twice as many addresses. The limit is from 8 up, " +
+				"and only on VPC-native clusters.",
 			Advice:   treatAsComputed,
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; rancher/rancher#32585 and #31110"),
 		},
@@ -42,7 +43,8 @@ var poolNetworkRules = poolList{
 			case !usesAliases(f.cluster):
 				return apierror.Invalidf("Cannot set max pods constraint on node pool for route-based clusters.").At("maxPodsConstraint")
 			case limit.GetMaxPodsPerNode() < fewestPods || limit.GetMaxPodsPerNode() > mostPods:
-				return apierror.Invalidf("Maximum pods per node must be at least %d and at most %d", fewestPods, mostPods).At("maxPodsConstraint")
+				return apierror.Invalidf("Maximum pods per node must be at least %d and at most %d", fewestPods, mostPods).
+					At("maxPodsConstraint")
 			}
 			return nil
 		},
@@ -50,7 +52,8 @@ var poolNetworkRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.network", Fields: []string{"networkConfig"},
-			Does:     "Copies the cluster's pod range, subnetwork, tier and private-node setting into the pool, or makes the pool a range of its own.",
+			Does: "Copies the cluster's pod range, subnetwork, tier and private-node setting into the pool, " +
+				"or makes the pool a range of its own.",
 			Advice:   "Treat networkConfig as computed; createPodRange does not read back.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5 and @56071b39c8; the pool's own range is documented in the reference"),
 		},

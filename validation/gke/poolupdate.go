@@ -89,9 +89,11 @@ func wholePool(f poolChangeFacts, p *pb.NodePool) iter.Seq2[poolFacts, *pb.NodeP
 var (
 	updatable = []string{
 		"node_version", "image_type", "updated_node_pool", "locations", "workload_metadata_config", "upgrade_settings", "kubelet_config",
-		"linux_node_config", "tags", "taints", "labels", "node_network_config", "gcfs_config", "gvnic", "confidential_nodes", "logging_config",
+		"linux_node_config", "tags", "taints", "labels", "node_network_config", "gcfs_config", "gvnic", "confidential_nodes",
+		"logging_config",
 		"fast_socket", "resource_labels", "accelerators", "windows_node_config", "machine_type", "disk_type", "disk_size_gb", "boot_disk",
-		"storage_pools", "containerd_config", "resource_manager_tags", "performance_monitoring_unit", "queued_provisioning", "max_run_duration",
+		"storage_pools", "containerd_config", "resource_manager_tags", "performance_monitoring_unit", "queued_provisioning",
+		"max_run_duration",
 		"flex_start",
 	}
 	lastUpdatable = era.Table[string]{2021_05: "gcfs_config", 2023_07: "disk_size_gb", 2025_09: "flex_start"}

@@ -34,7 +34,8 @@ func secondaryRange(f Facts, name string, usual int, alsoTaken ...string) string
 
 func checkSecondaryRange(f Facts, noun, name, network string) error {
 	if s := f.Subnetwork; name != "" && s != nil && !s.Given && s.Secondary[name] == "" {
-		return apierror.Invalidf("%s secondary range %q not found in network %q, subnetwork %q.", noun, name, names.ComputeURL+network, names.Last(s.Name))
+		return apierror.Invalidf("%s secondary range %q not found in network %q, subnetwork %q.",
+			noun, name, names.ComputeURL+network, names.Last(s.Name))
 	}
 	return nil
 }
@@ -100,17 +101,19 @@ func assignServices(f Facts, c *pb.Cluster) {
 var rangeRules = clusterList{
 	{
 		Info: rule.Info{
-			ID: "gke.cluster.secondary-ranges", Fields: []string{"ipAllocationPolicy.clusterSecondaryRangeName", "ipAllocationPolicy.servicesSecondaryRangeName"},
+			ID:       "gke.cluster.secondary-ranges",
+			Fields:   []string{"ipAllocationPolicy.clusterSecondaryRangeName", "ipAllocationPolicy.servicesSecondaryRangeName"},
 			Does:     "Refuses a named range that the subnetwork lacks, and one range for both pods and services.",
 			Advice:   "Create two secondary ranges on the subnetwork first.",
 			Evidence: rule.Reported("fabianlee/gcp-gke-clusters-ingress#2; gruntwork-io/terraform-google-gke#118"),
 		},
 		Check: func(f Facts, c *pb.Cluster) error {
-			pods, services := c.GetIpAllocationPolicy().GetClusterSecondaryRangeName(), c.GetIpAllocationPolicy().GetServicesSecondaryRangeName()
+			policy := c.GetIpAllocationPolicy()
+			pods, services := policy.GetClusterSecondaryRangeName(), policy.GetServicesSecondaryRangeName()
 			if pods != "" && pods == services {
 				return apierror.Invalidf("Pod secondary range name (%s) should not be the same as service secondary range name.", pods)
 			}
-			if podBlock(c) != "" || c.GetIpAllocationPolicy().GetCreateSubnetwork() {
+			if podBlock(c) != "" || policy.GetCreateSubnetwork() {
 				return nil
 			}
 			network, _ := NetworkNames(f.Project, f.region(), c)
@@ -120,7 +123,8 @@ var rangeRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.pod-range", Fields: []string{"ipAllocationPolicy.clusterIpv4CidrBlock", "clusterIpv4Cidr"},
-			Does:     "Gives pods a free /14 (/17 on Autopilot), a free block of the size asked for, or their named range, and mirrors it into the older fields.",
+			Does: "Gives pods a free /14 (/17 on Autopilot), a free block of the size asked for, or their named range, " +
+				"and mirrors it into the older fields.",
 			Advice:   "Treat a block such as /20 as equal to any range of that size.",
 			Evidence: rule.Recorded(connector + "a30525b20e and @e395dee5a1; rancher/rancher#36254"),
 		},
@@ -136,7 +140,8 @@ var rangeRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.services-range", Fields: []string{"ipAllocationPolicy.servicesIpv4CidrBlock", "servicesIpv4Cidr"},
-			Does:     "Gives services Google's shared " + managedServices + " (a range of their own before mid-2024), or names the block that was sent.",
+			Does: "Gives services Google's shared " + managedServices + " (a range of their own before mid-2024), " +
+				"or names the block that was sent.",
 			Advice:   "Do not expect a range name unless a block or a name was sent.",
 			Evidence: rule.Recorded(connector + "a30525b20e and @cb1a60873c; rancher/rancher#32207"),
 		},
@@ -166,8 +171,8 @@ var rangeRules = clusterList{
 				return
 			}
 			policy := field.Ensure(&c.IpAllocationPolicy)
-			policy.TpuIpv4CidrBlock = concrete(f, "tpus", policy.GetTpuIpv4CidrBlock(), tpuBits, c.GetClusterIpv4Cidr(), c.GetServicesIpv4Cidr())
-			c.TpuIpv4CidrBlock = policy.GetTpuIpv4CidrBlock()
+			c.TpuIpv4CidrBlock = concrete(f, "tpus", policy.GetTpuIpv4CidrBlock(), tpuBits, c.GetClusterIpv4Cidr(), c.GetServicesIpv4Cidr())
+			policy.TpuIpv4CidrBlock = c.GetTpuIpv4CidrBlock()
 		},
 	},
 }

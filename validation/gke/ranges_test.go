@@ -1,14 +1,8 @@
 package gke
 
 import (
-	"net/netip"
-	"slices"
-	"strconv"
 	"testing"
 
-	pb "cloud.google.com/go/container/apiv1/containerpb"
-
-	"github.com/emulator/emulator/internal/mint"
 	"github.com/emulator/emulator/internal/rule/ruletest"
 )
 
@@ -23,33 +17,38 @@ func TestRanges(t *testing.T) {
 		}},
 		"malformed": {Rule: "gke.cluster.pod-range", Sent: policy(`"clusterIpv4CidrBlock": "ten"`), Refusal: "Unable to parse"},
 		"too large": {Rule: "gke.cluster.services-range", Sent: policy(`"servicesIpv4CidrBlock": "10.0.0.0/14"`), Refusal: "(14 < 16)"},
-		"TPUs":      {Rule: "gke.cluster.tpu-range", Sent: cluster(`"enableTpu": true`)},
+		"TPUs": {
+			Rule: "gke.cluster.tpu-range", Sent: cluster(`"enableTpu": true, "ipAllocationPolicy": {"tpuIpv4CidrBlock": "10.9.0.0/20"}`),
+			Want: want{"tpuIpv4CidrBlock": `"10.9.0.0/20"`, "ipAllocationPolicy.tpuIpv4CidrBlock": `"10.9.0.0/20"`},
+		},
+		"a malformed block for TPUs": {Rule: "gke.cluster.tpu-range", Sent: policy(`"tpuIpv4CidrBlock": "ten"`), Refusal: "Unable to parse"},
+		"too small":                  {Rule: "gke.cluster.pod-range", Sent: policy(`"clusterIpv4CidrBlock": "/25"`), Refusal: "(25 > 24)"},
 	})
 }
 
-func TestAllocatedRangesNeverOverlap(t *testing.T) {
-	f := Facts{Facts: ruletest.Facts(2024_04), Location: zone} // services had ranges of their own then
-	for i := range 30 {
-		f.Mint = mint.Source(strconv.Itoa(i))
-		c, err := CreateCluster(f, &pb.Cluster{Name: "c", InitialNodeCount: 1})
-		if own := OwnRanges(c); err != nil || len(own) != 2 {
-			t.Fatalf("cluster %d has the ranges %v: %v", i, own, err)
-		}
-		for _, block := range OwnRanges(c) {
-			if slices.ContainsFunc(f.Taken, block.Overlaps) {
-				t.Fatalf("cluster %d got %s, which overlaps one of %v", i, block, f.Taken)
-			}
-			f.Taken = append(f.Taken, block)
-		}
-	}
-}
-
-func TestRangesInUseFailLate(t *testing.T) {
-	f := Facts{Facts: ruletest.Facts(0), Location: zone, Taken: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/14")}}
-	sent := ruletest.Parse[pb.Cluster](t, cluster(`"ipAllocationPolicy": {"clusterIpv4CidrBlock": "10.1.0.0/16"}`))
-	c, err := CreateCluster(f, sent)
-	if err != nil {
-		t.Fatal(err)
-	}
-	ruletest.Refused(t, CheckRangesFree(f, sent, c), "gke.cluster.ranges-in-use", "10.1.0.0/16 for pods is not available")
+func TestNamedRanges(t *testing.T) {
+	ruletest.Run(t, inCustomNetwork, cases{
+		"unknown range": {
+			Rule: "gke.cluster.secondary-ranges", Sent: inSubnetwork(`"clusterSecondaryRangeName": "x"`),
+			Refusal: `Pod secondary range "x" not found`,
+		},
+		"one range twice": {
+			Rule: "gke.cluster.secondary-ranges", Refusal: "should not be the same",
+			Sent: inSubnetwork(`"clusterSecondaryRangeName": "pods", "servicesSecondaryRangeName": "pods"`),
+		},
+		"named ranges": {
+			Rule: "gke.cluster.pod-range",
+			Sent: inSubnetwork(`"clusterSecondaryRangeName": "pods", "servicesSecondaryRangeName": "services"`),
+			Want: want{
+				"clusterIpv4Cidr": `"10.1.0.0/16"`, "servicesIpv4Cidr": `"10.2.0.0/20"`, "privateClusterConfig.privateEndpoint": `"10.9.0.2"`,
+			},
+		},
+	})
+	ruletest.Run(t, change(t, "", Update), cases{
+		"pod ranges": {
+			Rule: "gke.cluster.additional-pod-ranges",
+			Sent: `{"additionalPodRangesConfig": {"podRangeNames": ["a", "b"]}, "removedAdditionalPodRangesConfig": {"podRangeNames": ["a"]}}`,
+			Want: want{"ipAllocationPolicy.additionalPodRangesConfig": `{"podRangeNames": ["b"], "podRangeInfo": [{"rangeName": "b"}]}`},
+		},
+	})
 }

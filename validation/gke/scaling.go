@@ -31,9 +31,11 @@ func completeUpgradeSettings(settings *pb.NodePool_UpgradeSettings) {
 	}
 	blueGreen := field.Ensure(&settings.BlueGreenSettings)
 	if blueGreen.GetRolloutPolicy() == nil {
-		blueGreen.RolloutPolicy = &pb.BlueGreenSettings_StandardRolloutPolicy_{StandardRolloutPolicy: &pb.BlueGreenSettings_StandardRolloutPolicy{
-			UpdateBatchSize: &pb.BlueGreenSettings_StandardRolloutPolicy_BatchNodeCount{BatchNodeCount: 1}, BatchSoakDuration: durationpb.New(0),
-		}}
+		oneByOne := &pb.BlueGreenSettings_StandardRolloutPolicy{
+			UpdateBatchSize:   &pb.BlueGreenSettings_StandardRolloutPolicy_BatchNodeCount{BatchNodeCount: 1},
+			BatchSoakDuration: durationpb.New(0),
+		}
+		blueGreen.RolloutPolicy = &pb.BlueGreenSettings_StandardRolloutPolicy_{StandardRolloutPolicy: oneByOne}
 	}
 	if blueGreen.GetStandardRolloutPolicy() != nil {
 		field.Fill(&blueGreen.NodePoolSoakDuration, durationpb.New(time.Hour))
@@ -46,7 +48,7 @@ func checkAutoscaling(f poolFacts, p *pb.NodePool) error {
 	switch {
 	case !a.GetEnabled():
 	case a.GetMaxNodeCount() == 0 && a.GetTotalMaxNodeCount() == 0 && f.Era < 2023_08: // the provider's tests have sent this since
-		return apierror.Invalidf("N%s and %s cannot be both set to zero.", perZone[1:], total)
+		return apierror.Invalidf("Node_pool_autoscaling.max_node_count and %s cannot be both set to zero.", total)
 	case a.GetMaxNodeCount() > 0 && a.GetTotalMaxNodeCount() > 0:
 		return apierror.Invalidf("%s and %s cannot be both greater than zero", perZone, total)
 	case min(a.GetMinNodeCount(), a.GetTotalMinNodeCount()) < 0,
@@ -79,7 +81,8 @@ var scalingRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.autoscaling", Fields: []string{"autoscaling"},
-			Does:     "Gives an autoscaled pool the location policy BALANCED, or ANY for spot and queued nodes, and refuses two kinds of maximum. Until 2023 it also refused none.",
+			Does: "Gives an autoscaled pool the location policy BALANCED, or ANY for spot and queued nodes, " +
+				"and refuses two kinds of maximum. Until 2023 it also refused none.",
 			Advice:   "Treat locationPolicy as computed, and send either per-zone or total bounds.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + provider + "#13283; " + module + "#1554"),
 		},
@@ -97,9 +100,11 @@ var scalingRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.management", Fields: []string{"management"},
-			Does:     "Turns auto-upgrade and auto-repair on unless management is sent, and refuses to turn auto-upgrade off in a release channel.",
-			Advice:   "Leave the channel, or use a maintenance exclusion, to hold a version.",
-			Evidence: rule.Reported("nkoson/gke-tutorial#8; today's wording is not known, and that auto-repair alone may now be off is inferred"),
+			Does: "Turns auto-upgrade and auto-repair on unless management is sent, " +
+				"and refuses to turn auto-upgrade off in a release channel.",
+			Advice: "Leave the channel, or use a maintenance exclusion, to hold a version.",
+			Evidence: rule.Reported("nkoson/gke-tutorial#8; today's wording is not known, " +
+				"and that auto-repair alone may now be off is inferred"),
 		},
 		Apply: func(f poolFacts, p *pb.NodePool) {
 			on := !f.cluster.GetEnableKubernetesAlpha()

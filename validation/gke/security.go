@@ -41,7 +41,8 @@ var securityRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.workload-identity", Fields: []string{"workloadIdentityConfig"},
-			Does:     "Mirrors the workload pool into beta's identityNamespace and identityProvider, and refuses any pool but PROJECT.svc.id.goog.",
+			Does: "Mirrors the workload pool into beta's identityNamespace and identityProvider, " +
+				"and refuses any pool but PROJECT.svc.id.goog.",
 			Advice:   "Send workloadPool only, and treat the beta fields as computed.",
 			Evidence: rule.Recorded(connector + "b9cb90e11d; the refusal is documented in the reference" + ourWording),
 		},
@@ -80,13 +81,15 @@ var securityRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.encryption-keys", Fields: []string{"databaseEncryption"},
-			Does:     "Reports the current state, moves a key that is no longer used into decryptionKeys, and refuses to encrypt without a key.",
+			Does: "Reports the current state, moves a key that is no longer used into decryptionKeys, " +
+				"and refuses to encrypt without a key.",
 			Advice:   "Do not expect keyName to read back once the state is DECRYPTED.",
 			Evidence: rule.Recorded(connector + "77cd53fe81; the refusal is documented in the reference" + ourWording),
 		},
 		Apply: func(f Facts, c *pb.Cluster) {
 			now, before := field.Ensure(&c.DatabaseEncryption), f.Cluster.GetDatabaseEncryption()
-			if now.GetState() == pb.DatabaseEncryption_DECRYPTED && before.GetKeyName() != "" && before.GetState() != pb.DatabaseEncryption_DECRYPTED {
+			wasEncrypted := before.GetKeyName() != "" && before.GetState() != pb.DatabaseEncryption_DECRYPTED
+			if wasEncrypted && now.GetState() == pb.DatabaseEncryption_DECRYPTED {
 				now.KeyName = ""
 			}
 			keys := append(slices.Clone(before.GetDecryptionKeys()), before.GetKeyName())

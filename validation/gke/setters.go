@@ -99,7 +99,8 @@ func SetMasterAuth(r *pb.SetMasterAuthRequest) Change {
 
 var rotation = rule.Info{
 	ID: "gke.cluster.ip-rotation", Fields: []string{"endpoint", "masterAuth.clusterCaCertificate"},
-	Does:     "Gives the cluster a new public address, and if asked a new CA, when a rotation starts. Only one that was started can be completed.",
+	Does: "Gives the cluster a new public address, and if asked a new CA, when a rotation starts. " +
+		"Only one that was started can be completed.",
 	Advice:   "Fetch credentials again after starting a rotation, then complete it.",
 	Evidence: rule.Documented(reference + ourWording),
 }

@@ -11,8 +11,12 @@ import (
 
 func TestSetLabels(t *testing.T) {
 	ruletest.Run(t, change(t, "", SetLabels), cases{
-		"with the fingerprint": {Sent: `{"resourceLabels": {"a": ""}, "labelFingerprint": "a9dc16a7"}`, Want: want{"resourceLabels": `{"a": ""}`}},
-		"without":              {Rule: "gke.cluster.label-fingerprint", Sent: `{}`, Refusal: `supplied was "", the expected one is "a9dc16a7".`},
+		"with the fingerprint": {
+			Sent: `{"resourceLabels": {"a": ""}, "labelFingerprint": "a9dc16a7"}`, Want: want{"resourceLabels": `{"a": ""}`},
+		},
+		"without": {
+			Rule: "gke.cluster.label-fingerprint", Sent: `{}`, Refusal: `supplied was "", the expected one is "a9dc16a7".`,
+		},
 	})
 }
 
@@ -29,7 +33,8 @@ func TestSetMasterAuth(t *testing.T) {
 func TestRotation(t *testing.T) {
 	f := later(existing(t, 0, ""), ruletest.Facts(0))
 	c, err := Rotate(true, true, false).Apply(f)
-	if err != nil || c.GetEndpoint() == f.Cluster.GetEndpoint() || c.GetMasterAuth().GetClusterCaCertificate() == f.Cluster.GetMasterAuth().GetClusterCaCertificate() {
+	sameCA := c.GetMasterAuth().GetClusterCaCertificate() == f.Cluster.GetMasterAuth().GetClusterCaCertificate()
+	if err != nil || c.GetEndpoint() == f.Cluster.GetEndpoint() || sameCA {
 		t.Errorf("want a new address and CA; got %s, %v", c.GetEndpoint(), err)
 	}
 	_, err = Rotate(false, false, false).Apply(f)

@@ -31,7 +31,8 @@ func settleKubelet(f poolFacts, p *pb.NodePool) {
 		return
 	}
 	kubelet := field.Ensure(&nodes(p).KubeletConfig)
-	inherited := rule.Copy(cmp.Or(f.stored.GetConfig().GetKubeletConfig(), f.cluster.GetNodePoolDefaults().GetNodeConfigDefaults().GetNodeKubeletConfig()))
+	defaults := f.cluster.GetNodePoolDefaults().GetNodeConfigDefaults()
+	inherited := rule.Copy(cmp.Or(f.stored.GetConfig().GetKubeletConfig(), defaults.GetNodeKubeletConfig()))
 	field.Fill(&kubelet.InsecureKubeletReadonlyPortEnabled, inherited.InsecureKubeletReadonlyPortEnabled)
 	switch {
 	case f.Era < 2025_07 || minorOf(p.GetVersion()) < 33:
@@ -89,13 +90,14 @@ var nodeSoftwareRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.node-image", Fields: []string{"config.nodeImageConfig"},
-			Does:     "Names the image behind the version since mid-2026, and refuses an image from a project that is neither Google's nor the cluster's.",
+			Does: "Names the image behind the version since mid-2026, " +
+				"and refuses an image from a project that is neither Google's nor the cluster's.",
 			Advice:   "Treat nodeImageConfig as computed.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + providerTests + "; which projects pass is inferred"),
 		},
 		Apply: func(f poolFacts, p *pb.NodePool) {
 			config := nodes(p)
-			if f.stored != nil && p.GetVersion() != f.stored.GetVersion() && config.GetNodeImageConfig().GetImage() == nodeImage(f.stored.GetVersion()) {
+			if f.stored != nil && config.GetNodeImageConfig().GetImage() == nodeImage(f.stored.GetVersion()) {
 				config.NodeImageConfig.Image = nodeImage(p.GetVersion())
 			}
 			if f.stored == nil && f.Era >= 2026_06 && proto.Size(config.GetNodeImageConfig()) == 0 {
@@ -113,7 +115,8 @@ var nodeSoftwareRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.kubelet", Fields: []string{"config.kubeletConfig"},
-			Does:     "Merges the read-only port setting and maxParallelImagePulls into the kubelet config, even into none. An update moves the pulls from 2 to 3.",
+			Does: "Merges the read-only port setting and maxParallelImagePulls into the kubelet config, even into none. " +
+				"An update moves the pulls from 2 to 3.",
 			Advice:   "Treat the block as computed; removing it sends an update with no field, which is refused.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + provider + "#19225"),
 		},
@@ -154,7 +157,8 @@ var nodeSoftwareRules = poolList{
 			Evidence: rule.Recorded(connector + "0a27147c0e"),
 		},
 		Verify: func(_ poolFacts, p *pb.NodePool) error {
-			if swap := p.GetConfig().GetLinuxNodeConfig().GetSwapConfig(); !swap.GetEnabled() && (swap.GetPerformanceProfile() != nil || swap.GetEncryptionConfig() != nil) {
+			swap := p.GetConfig().GetLinuxNodeConfig().GetSwapConfig()
+			if !swap.GetEnabled() && (swap.GetPerformanceProfile() != nil || swap.GetEncryptionConfig() != nil) {
 				return apierror.Invalidf("Swap is disabled, no other swapConfig fields can be set.")
 			}
 			return nil
@@ -163,7 +167,8 @@ var nodeSoftwareRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.workload-metadata", Fields: []string{"config.workloadMetadataConfig"},
-			Does:     "Gives new pools of a cluster with Workload Identity the GKE metadata server, and keeps beta's nodeMetadata in step with mode.",
+			Does: "Gives new pools of a cluster with Workload Identity the GKE metadata server, " +
+				"and keeps beta's nodeMetadata in step with mode.",
 			Advice:   "Treat workloadMetadataConfig as computed.",
 			Evidence: rule.Recorded(connector + "b9cb90e11d; " + provider + "#10313"),
 		},

@@ -23,10 +23,11 @@ var (
 		Evidence: rule.Reported(module + "#444; " + providerTests),
 	}
 	busyCluster = rule.Info{
-		ID:       "gke.cluster.busy",
-		Does:     "Refuses a change while another operation runs on the cluster, with the reason failedPrecondition.",
-		Advice:   "Retry on that reason, or run one change at a time.",
-		Evidence: rule.Reported("rancher/gke-operator#509; " + provider + "#3650; Google lets some pool operations overlap, which the emulator does not"),
+		ID:     "gke.cluster.busy",
+		Does:   "Refuses a change while another operation runs on the cluster, with the reason failedPrecondition.",
+		Advice: "Retry on that reason, or run one change at a time.",
+		Evidence: rule.Reported("rancher/gke-operator#509; " + provider + "#3650; " +
+			"Google lets some pool operations overlap, which the emulator does not"),
 	}
 	autopilotPools = rule.Info{
 		ID:       "gke.autopilot.pools-closed",
@@ -58,14 +59,15 @@ var stateInfos = []rule.Info{knownLocation, busyCluster, autopilotPools, poolCho
 
 // CheckLocation refuses what cannot be a location.
 func CheckLocation(location string) error {
-	if fitsInName(location) && (geography.IsRegion(location) || geography.IsZone(location)) {
+	if geography.IsRegion(location) || isZone(location) {
 		return nil
 	}
 	return knownLocation.Refuse(apierror.Invalidf("Location %q does not exist.", location))
 }
 
 var doing = map[pb.Operation_Type]string{
-	pb.Operation_UPGRADE_MASTER: "upgrading", pb.Operation_UPGRADE_NODES: "upgrading", pb.Operation_DELETE_NODE_POOL: "deleting a node pool for",
+	pb.Operation_UPGRADE_MASTER: "upgrading", pb.Operation_UPGRADE_NODES: "upgrading",
+	pb.Operation_DELETE_NODE_POOL: "deleting a node pool for",
 }
 
 // Busy returns the refusal of a change while an operation runs.
@@ -105,7 +107,8 @@ func CheckEtag(sent, current string) error {
 	if sent == "" || sent == current {
 		return nil
 	}
-	return freshEtag.Refuse(apierror.Newf(codes.Aborted, "The etag %q is not the current one; the resource has changed since it was read.", sent))
+	return freshEtag.Refuse(apierror.Newf(codes.Aborted,
+		"The etag %q is not the current one; the resource has changed since it was read.", sent))
 }
 
 // CheckRangesFree returns the failure of a new cluster's operation, if the blocks that it asked for are in use.

@@ -36,7 +36,8 @@ var taintRules = poolList{
 	{
 		Info: rule.Info{
 			ID: "gke.pool.sandbox", Fields: []string{"config.sandboxConfig", "config.labels", "config.taints"},
-			Does:     "Adds the label and the taint sandbox.gke.io/runtime=gvisor to a sandboxed pool, and keeps beta's sandboxType in step with type.",
+			Does: "Adds the label and the taint sandbox.gke.io/runtime=gvisor to a sandboxed pool, " +
+				"and keeps beta's sandboxType in step with type.",
 			Advice:   "Ignore that label and taint when comparing.",
 			Evidence: rule.Recorded(module + ":test/integration/node_pool/testdata/TestNodePool.json"),
 		},

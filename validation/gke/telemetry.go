@@ -21,8 +21,10 @@ const (
 
 type component = pb.MonitoringComponentConfig_Component
 
+const systemComponents = pb.MonitoringComponentConfig_SYSTEM_COMPONENTS
+
 var (
-	systemOnly     = []component{pb.MonitoringComponentConfig_SYSTEM_COMPONENTS}
+	systemOnly     = []component{systemComponents}
 	nineComponents = append(slices.Clip(systemOnly),
 		pb.MonitoringComponentConfig_STORAGE, pb.MonitoringComponentConfig_HPA, pb.MonitoringComponentConfig_POD,
 		pb.MonitoringComponentConfig_DAEMONSET, pb.MonitoringComponentConfig_DEPLOYMENT, pb.MonitoringComponentConfig_STATEFULSET,
@@ -56,7 +58,7 @@ func serviceName(on bool, name string) string {
 
 func settleLogging(f Facts, c *pb.Cluster) {
 	restored := f.Cluster.GetMonitoringService() == noService && f.Cluster.GetLoggingService() == noService &&
-		f.touches("monitoringConfig") && slices.Contains(monitored(c).GetEnableComponents(), systemOnly[0])
+		f.touches("monitoringConfig") && slices.Contains(monitored(c).GetEnableComponents(), systemComponents)
 	switch {
 	case leads(f, "loggingConfig", c.GetLoggingConfig().GetComponentConfig() != nil):
 		c.LoggingService = serviceName(len(logged(c).GetEnableComponents()) > 0, loggingService)
@@ -68,7 +70,9 @@ func settleLogging(f Facts, c *pb.Cluster) {
 			c.LoggingService = loggingService
 		}
 		if len(logged(c).GetEnableComponents()) == 0 {
-			logged(c).EnableComponents = []pb.LoggingComponentConfig_Component{pb.LoggingComponentConfig_SYSTEM_COMPONENTS, pb.LoggingComponentConfig_WORKLOADS}
+			logged(c).EnableComponents = []pb.LoggingComponentConfig_Component{
+				pb.LoggingComponentConfig_SYSTEM_COMPONENTS, pb.LoggingComponentConfig_WORKLOADS,
+			}
 		}
 	}
 }
@@ -76,11 +80,11 @@ func settleLogging(f Facts, c *pb.Cluster) {
 func settleMonitoring(f Facts, c *pb.Cluster) {
 	switch before := c.GetMonitoringConfig().GetComponentConfig(); {
 	case leads(f, "monitoringConfig", before != nil):
-		c.MonitoringService = serviceName(slices.Contains(before.GetEnableComponents(), systemOnly[0]), monitoringService)
+		c.MonitoringService = serviceName(slices.Contains(before.GetEnableComponents(), systemComponents), monitoringService)
 	case !f.touches("monitoringService"):
 	case c.GetMonitoringService() != noService:
 		field.Fill(&c.MonitoringService, monitoringService)
-		if !slices.Contains(before.GetEnableComponents(), systemOnly[0]) {
+		if !slices.Contains(before.GetEnableComponents(), systemComponents) {
 			monitored(c).EnableComponents = slices.Clone(defaultComponents.At(f.Era))
 		}
 	default:
@@ -91,12 +95,13 @@ func settleMonitoring(f Facts, c *pb.Cluster) {
 		if slices.ContainsFunc(kept, func(one component) bool { return slices.Contains(controlPlane, one) }) {
 			kept = append(kept, controlPlane...)
 		}
-		monitored(c).EnableComponents = slices.DeleteFunc(kept, func(one component) bool { return one == systemOnly[0] })
+		monitored(c).EnableComponents = slices.DeleteFunc(kept, func(one component) bool { return one == systemComponents })
 	}
 }
 
 func checkComponents(c *pb.Cluster) error {
-	if components := c.GetMonitoringConfig().GetComponentConfig().GetEnableComponents(); len(components) > 0 && !slices.Contains(components, systemOnly[0]) {
+	components := c.GetMonitoringConfig().GetComponentConfig().GetEnableComponents()
+	if len(components) > 0 && !slices.Contains(components, systemComponents) {
 		return apierror.Invalidf("SYSTEM_COMPONENTS monitoring must be enabled if any monitoring is enabled")
 	}
 	return nil
@@ -113,7 +118,8 @@ var telemetryRules = clusterList{
 		Check: func(f Facts, c *pb.Cluster) error {
 			configured := c.GetLoggingConfig().GetComponentConfig() != nil || c.GetMonitoringConfig().GetComponentConfig() != nil
 			if f.Cluster == nil && configured && c.GetLoggingService()+c.GetMonitoringService() != "" {
-				return apierror.Invalidf("Cannot specify logging_config or monitoring_config together with logging_service or monitoring_service.")
+				return apierror.Invalidf("Cannot specify logging_config or monitoring_config " +
+					"together with logging_service or monitoring_service.")
 			}
 			return nil
 		},
@@ -136,7 +142,8 @@ var telemetryRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.logging", Fields: []string{"loggingService", "loggingConfig"},
-			Does:     "Logs system components and workloads by default, and keeps loggingService and loggingConfig in step. Turning monitoring back on restores logging too.",
+			Does: "Logs system components and workloads by default, and keeps loggingService and loggingConfig in step. " +
+				"Turning monitoring back on restores logging too.",
 			Advice:   "Set one of the two, and treat the other as computed.",
 			Evidence: rule.Recorded(connector + "4966a6d0d8 and @a30525b20e"),
 		},
@@ -145,7 +152,8 @@ var telemetryRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.monitoring", Fields: []string{"monitoringService", "monitoringConfig"},
-			Does:     "Monitors a growing list of components by default, and keeps monitoringService in step. none turns off only the system components.",
+			Does: "Monitors a growing list of components by default, and keeps monitoringService in step. " +
+				"none turns off only the system components.",
 			Advice:   "Set one of the two, and treat the other as computed.",
 			Evidence: rule.Recorded(connector + "4966a6d0d8 and @64d3ef8cf5"),
 		},
@@ -154,7 +162,8 @@ var telemetryRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.monitoring-order", Fields: []string{"monitoringConfig.componentConfig.enableComponents"},
-			Does:     "Returns monitoring components in its own order, which varied by cluster until 2026-04, and refuses a list without SYSTEM_COMPONENTS.",
+			Does: "Returns monitoring components in its own order, which varied by cluster until 2026-04, " +
+				"and refuses a list without SYSTEM_COMPONENTS.",
 			Advice:   "Compare the components as a set.",
 			Evidence: rule.Reported(module + "#2584; " + provider + "#28688; the refusal is " + untraced),
 		},
@@ -181,7 +190,8 @@ var telemetryRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.managed-prometheus", Fields: []string{"monitoringConfig.managedPrometheusConfig", "clusterTelemetry"},
-			Does:     "Turns managed Prometheus on with monitoring, adds an empty observability block, and sums both products up in beta's clusterTelemetry.",
+			Does: "Turns managed Prometheus on with monitoring, adds an empty observability block, " +
+				"and sums both products up in beta's clusterTelemetry.",
 			Advice:   treatAsComputed,
 			Evidence: rule.Recorded(connector + "64d3ef8cf5 and @4966a6d0d8"),
 		},
@@ -214,7 +224,8 @@ var telemetryUpdateRules = changeList{{
 	Check: func(f changeFacts, _ *pb.Cluster) error {
 		logging, monitoring := f.update().GetDesiredLoggingService(), f.update().GetDesiredMonitoringService()
 		if (logging == loggingService) != (monitoring == monitoringService) {
-			return apierror.Invalidf("%q and %q can only be set together (was %q and %q).", loggingService, monitoringService, logging, monitoring)
+			return apierror.Invalidf("%q and %q can only be set together (was %q and %q).",
+				loggingService, monitoringService, logging, monitoring)
 		}
 		return nil
 	},

@@ -65,7 +65,8 @@ func whole(f changeFacts, c *pb.Cluster) iter.Seq2[Facts, *pb.Cluster] { return 
 // UpdateFields is the rule by which the fields of an update land.
 var UpdateFields = rule.Info{
 	ID: "gke.cluster.update", Fields: []string{"update"},
-	Does:     "Puts each desired* field where it belongs. Most replace their block; add-ons, monitoring and endpoints keep what is left out. An empty update is refused.",
+	Does: "Puts each desired* field where it belongs. Most replace their block; add-ons, " +
+		"monitoring and endpoints keep what is left out. An empty update is refused.",
 	Advice:   "Send one change a request, with the whole of its block, and nothing when nothing changed.",
 	Evidence: rule.Recorded(connector + "b9cb90e11d and @56071b39c8; " + provider + "#26301; most targets are inferred from their names"),
 }

@@ -7,8 +7,6 @@ import (
 	"sync"
 )
 
-const nodeDefaults = "nodePoolDefaults.nodeConfigDefaults."
-
 // sameName lists the desired* fields that replace the field of the same name, by the block that holds it.
 var sameName = map[string][]string{
 	"": {

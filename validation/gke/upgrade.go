@@ -13,9 +13,10 @@ import (
 
 var masterUpgrade = rule.Info{
 	ID: "gke.cluster.master-upgrade", Fields: []string{"update.desiredMasterVersion"},
-	Does:     "Resolves the wanted master version, and refuses an older minor version and a step of more than one.",
-	Advice:   "Upgrade one minor version at a time, and send no update when the version is already newer.",
-	Evidence: rule.Documented("https://docs.cloud.google.com/kubernetes-engine/docs/how-to/upgrading-a-cluster; kubeflow/code-intelligence#153"),
+	Does:   "Resolves the wanted master version, and refuses an older minor version and a step of more than one.",
+	Advice: "Upgrade one minor version at a time, and send no update when the version is already newer.",
+	Evidence: rule.Documented("https://docs.cloud.google.com/kubernetes-engine/docs/how-to/upgrading-a-cluster; " +
+		"kubeflow/code-intelligence#153"),
 }
 
 // upgradeTarget resolves the master version that an update asks for, in the channel that it leaves the cluster in.

@@ -74,7 +74,8 @@ var versionRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.release-channel", Fields: []string{"releaseChannel"},
-			Does:     "Enrols a cluster without a channel in REGULAR, or in the most mature channel that serves its version. An explicit UNSPECIFIED reads back as {}.",
+			Does: "Enrols a cluster without a channel in REGULAR, or in the most mature channel that serves its version. " +
+				"An explicit UNSPECIFIED reads back as {}.",
 			Advice:   "Send UNSPECIFIED to opt out, and otherwise treat the channel as computed.",
 			Evidence: rule.Recorded(connector + "89cddb32a9 and @226d02ff6a; that it began in 2021 is inferred"),
 		},
@@ -87,7 +88,8 @@ var versionRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "gke.cluster.version", Fields: []string{"initialClusterVersion"},
-			Does:     "Resolves latest, 1.X, 1.X.Y and no version at all to a full version of the channel, and refuses one that is no longer served.",
+			Does: "Resolves latest, 1.X, 1.X.Y and no version at all to a full version of the channel, " +
+				"and refuses one that is no longer served.",
 			Advice:   "Treat the stored version as equal to any start of it, and expect it to move with auto-upgrades.",
 			Evidence: rule.Recorded(connector + "89cddb32a9; pulumi/pulumi-gcp#184; k0rdent/kcm#1796"),
 		},
@@ -116,7 +118,8 @@ func resolveNodes(f poolFacts, alias string) (string, error) {
 var poolVersionRules = poolList{{
 	Info: rule.Info{
 		ID: "gke.pool.version", Fields: []string{"version"},
-		Does:     "Gives a pool the master's version or resolves its alias, and refuses a minor version above the master's or too far below it.",
+		Does: "Gives a pool the master's version or resolves its alias, " +
+			"and refuses a minor version above the master's or too far below it.",
 		Advice:   "Upgrade the master first, and treat the stored version as equal to any start of it.",
 		Evidence: rule.Reported(provider + "#6405; rancher/gke-operator#492; jetstack/terraform-google-gke-cluster#28"),
 	},
@@ -136,7 +139,8 @@ var poolVersionRules = poolList{{
 		case minorOf(version) > minorOf(master):
 			return apierror.Invalidf("Node version %q must not have a greater minor version than master version %q.", version, master)
 		case minorOf(version) < minorOf(master)-1 && p.GetManagement().GetAutoUpgrade():
-			return apierror.Invalidf("Auto-upgrade is enabled, node version %q must be within one minor version of master version %q", version, master)
+			return apierror.Invalidf("Auto-upgrade is enabled, node version %q must be within one minor version of master version %q",
+				version, master)
 		}
 		return nil
 	},

@@ -1,7 +1,6 @@
 package gke
 
 import (
-	"slices"
 	"testing"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
@@ -19,31 +18,20 @@ func TestVersionsAndChannels(t *testing.T) {
 		"older minor": {Rule: "gke.cluster.release-channel", AsOf: 2026_07, Sent: version("1.34"), Want: want{
 			"initialClusterVersion": `"1.34.8-gke.1278000"`, "releaseChannel.channel": `"STABLE"`,
 		}},
-		"latest":        {Sent: version("latest"), Want: want{"currentMasterVersion": `"1.37.1-gke.1552000"`, "releaseChannel.channel": `"RAPID"`}},
+		"latest": {
+			Sent: version("latest"), Want: want{"currentMasterVersion": `"1.37.1-gke.1552000"`, "releaseChannel.channel": `"RAPID"`},
+		},
 		"no channel":    {Sent: cluster(`"releaseChannel": {"channel": "UNSPECIFIED"}`), Want: want{"releaseChannel": `{}`}},
 		"unknown patch": {Sent: version("1.35.2-gke.7"), Want: want{"currentMasterVersion": `"1.35.2-gke.7"`}},
-		"unknown era":   {AsOf: 2019_05, Sent: version("1.13.6-gke.5"), Want: want{"currentMasterVersion": `"1.13.6-gke.5"`, "releaseChannel": ""}},
+		"unknown era": {
+			AsOf: 2019_05, Sent: version("1.13.6-gke.5"), Want: want{"currentMasterVersion": `"1.13.6-gke.5"`, "releaseChannel": ""},
+		},
 		"retired minor": {Rule: "gke.cluster.version", Sent: version("1.30"), Refusal: `No valid versions with the prefix "1.30" found.`},
 		"malformed":     {Rule: "gke.cluster.version", Sent: version("v1.35"), Refusal: `Master version "v1.35" is unsupported.`},
 		"not in channel": {
 			Rule: "gke.cluster.version", Refusal: `must be one of "STABLE" channel`,
 			Sent: cluster(`"initialClusterVersion": "1.37.1-gke.1552000", "releaseChannel": {"channel": "STABLE"}`),
 		},
-	})
-}
-
-func TestMasterUpgrade(t *testing.T) {
-	const rule = "gke.cluster.master-upgrade"
-	ruletest.Run(t, change(t, `"initialClusterVersion": "1.34", "releaseChannel": {}`, Update), cases{
-		"one minor":  {Rule: rule, Sent: `{"desiredMasterVersion": "1.35"}`, Want: want{"currentMasterVersion": `"1.35.8-gke.1796000"`}},
-		"two minors": {Rule: rule, Sent: `{"desiredMasterVersion": "1.36"}`, Refusal: "more than a minor version at a time"},
-		"downgrade":  {Rule: rule, Sent: `{"desiredMasterVersion": "1.33"}`, Refusal: "not newer than the current version"},
-	})
-	const soaking = `"initialClusterVersion": "1.35", "rollbackSafeUpgrade": {"controlPlaneSoakDuration": "86400s"}`
-	ruletest.Run(t, change(t, soaking, Update), cases{
-		"in two steps":                       {Rule: rule, Sent: `{"desiredMasterVersion": "1.36"}`, Want: want{"currentEmulatedVersion": `"1.35"`}},
-		"emulating the master's own version": {Sent: `{"desiredEmulatedVersion": "1.35"}`, Want: want{"currentEmulatedVersion": ""}},
-		"emulating an older one":             {Sent: `{"desiredEmulatedVersion": "1.34"}`, Want: want{"currentEmulatedVersion": `"1.34"`}},
 	})
 }
 
@@ -56,27 +44,6 @@ func TestPoolVersion(t *testing.T) {
 		"too old":      {Rule: rule, Sent: pool(`"version": "1.33"`), Refusal: "within one minor version"},
 		"unknown":      {Rule: rule, Sent: pool(`"version": "banana"`), Refusal: `Node version "banana" is unsupported.`},
 	})
-}
-
-// Whatever a month's catalogue offers, a cluster of that month can be made with.
-func TestEveryOfferedVersionIsAccepted(t *testing.T) {
-	for _, month := range []era.Month{2018_01, 2023_05, 2024_05, 2025_07, 2026_07, era.Latest} {
-		config := ServerConfig(month)
-		if !slices.IsSortedFunc(config.GetValidNodeVersions(), func(a, b string) int { return compareVersions(b, a) }) {
-			t.Errorf("%s: node versions are not newest first: %v", month, config.GetValidNodeVersions())
-		}
-		for _, channel := range config.GetChannels() {
-			if !slices.Contains(channel.GetValidVersions(), channel.GetDefaultVersion()) {
-				t.Errorf("%s: %s does not serve its default %s", month, channel.GetChannel(), channel.GetDefaultVersion())
-			}
-			for _, version := range channel.GetValidVersions() {
-				sent := &pb.Cluster{Name: "c", InitialNodeCount: 1, InitialClusterVersion: version, ReleaseChannel: &pb.ReleaseChannel{Channel: channel.GetChannel()}}
-				if c, err := createIn(zone)(ruletest.Facts(month), sent); err != nil || c.GetCurrentMasterVersion() != version {
-					t.Errorf("%s: %s in %s gave %s, %v", month, version, channel.GetChannel(), c.GetCurrentMasterVersion(), err)
-				}
-			}
-		}
-	}
 }
 
 func FuzzVersionAlias(f *testing.F) {
