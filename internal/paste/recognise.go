@@ -26,6 +26,9 @@ func (s *scanner) recognise(doc document) (found bool) {
 			found = s.recognise(doc.part(item, i == len(value.Items)-1)) || found
 		}
 	case jsontree.Object:
+		if len(value.Members) == 0 {
+			return false
+		}
 		if s.auditEntry(doc) || s.requestObject(doc) || s.errorObject(doc) || s.awaitedBody(doc) || s.bareMessage(doc) {
 			return true
 		}
