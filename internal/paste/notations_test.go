@@ -84,9 +84,15 @@ func TestExpressions(t *testing.T) {
 func TestProtoShapesBecomeJSON(t *testing.T) {
 	const lifecycle = `{"config":{"lifecycleConfig":`
 	check(t, body, map[string]reading{
-		"a duration":  {"config { lifecycle_config { idle_delete_ttl { seconds: 1 nanos: 500000000 } } }", lifecycle + `{"idleDeleteTtl":"1.500s"}}}`},
-		"a variable":  {"config { lifecycle_config { idle_delete_ttl { seconds: TTL } } }", lifecycle + `{"idleDeleteTtl":"TTL"}}}`},
-		"a timestamp": {"config { lifecycle_config { auto_delete_time { seconds: 86400 } } }", lifecycle + `{"autoDeleteTime":"1970-01-02T00:00:00Z"}}}`},
+		"a duration": {
+			"config { lifecycle_config { idle_delete_ttl { seconds: 1 nanos: 500000000 } } }",
+			lifecycle + `{"idleDeleteTtl":"1.500s"}}}`,
+		},
+		"a variable": {"config { lifecycle_config { idle_delete_ttl { seconds: TTL } } }", lifecycle + `{"idleDeleteTtl":"TTL"}}}`},
+		"a timestamp": {
+			"config { lifecycle_config { auto_delete_time { seconds: 86400 } } }",
+			lifecycle + `{"autoDeleteTime":"1970-01-02T00:00:00Z"}}}`,
+		},
 		"map entries": {`config {} labels { key: "a" value: "b" } labels { key: "c" }`, `{"config":{},"labels":{"a":"b","c":""}}`},
 		"an enum": {
 			"{'config': {'software_config': {'optional_components': [Component.JUPYTER]}}}",

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	ourHost      = lazy.Regexp(`(?:dataproc|container)\.googleapis\.com`)
+	mentionsOurs = lazy.Regexp(`(?:dataproc|container)\.googleapis\.com|[Cc]luster`)
 	versionedURL = lazy.Regexp(`/v\d\w*/projects/`)
 )
 

@@ -46,8 +46,11 @@ func TestBareMessagesFindTheirPlace(t *testing.T) {
 		gke     = "container.googleapis.com/v1/projects/"
 	)
 	check(t, requestLine, map[string]reading{
-		"no hint":     {cluster, "POST dataproc.googleapis.com/v1/projects/my-project/regions/us-central1/clusters"},
-		"flags":       {"gcloud dataproc clusters create --project pp --zone us-east4-a" + cluster, "POST " + strings.Replace(served, "/p/", "/pp/", 1)},
+		"no hint": {cluster, "POST dataproc.googleapis.com/v1/projects/my-project/regions/us-central1/clusters"},
+		"flags": {
+			"gcloud dataproc clusters create --project pp --zone us-east4-a" + cluster,
+			"POST " + strings.Replace(served, "/p/", "/pp/", 1),
+		},
 		"a name":      {"It is projects/p/regions/us-east4/clusters/c." + cluster, "POST " + served},
 		"its own URI": {`{"config": {"gceClusterConfig": {"zoneUri": "projects/p/zones/us-east4-a"}}}`, "POST " + served},
 		"an update": {

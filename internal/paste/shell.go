@@ -52,7 +52,7 @@ func (s *scanner) shellCommand(first line) int {
 		return lines.index + 1
 	}
 	s.noShellUntil = s.dropped + lines.index + 1
-	if err == nil || !strings.Contains(command, "curl") || !ourHost().MatchString(command) && !strings.Contains(strings.ToLower(command), "cluster") {
+	if err == nil || !strings.Contains(command, "curl") || !mentionsOurs().MatchString(command) {
 		return 0
 	}
 	switch {

@@ -165,7 +165,9 @@ func (s *session) gkeClusterFor(r *paste.Request, cluster jsontree.Value) jsontr
 		if pool.Get("networkConfig").Exists() || pool.Get("maxPodsConstraint").Exists() || strings.Contains(strings.ToLower(text), "podranges") {
 			cluster = put(cluster, "ipAllocationPolicy.useIpAliases", jsontree.Flag(true))
 		}
-		for _, path := range []string{"nodePool.version", "nodeVersion", "masterVersion", "update.desiredNodeVersion", "update.desiredMasterVersion"} {
+		for _, path := range []string{
+			"nodePool.version", "nodeVersion", "masterVersion", "update.desiredNodeVersion", "update.desiredMasterVersion",
+		} {
 			if version := body.At(path); strings.HasPrefix(version.Text, "1.") && refusal == "" {
 				cluster = cluster.With("initialClusterVersion", version)
 			}
