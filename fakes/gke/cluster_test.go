@@ -1,6 +1,8 @@
 package gke_test
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -52,4 +54,39 @@ func TestAnUpdateOfNodesNamesItsPool(t *testing.T) {
 	update("none").Refused(404, `node pool "none" not found`)
 	update("n")
 	gke.Get(cluster).Has(want{"nodePools[0].config.imageType": `"COS_CONTAINERD"`, "nodePools[1].config.imageType": `"UBUNTU_CONTAINERD"`})
+}
+
+func TestFindingsOfUpdates(t *testing.T) {
+	const exclusion = `{"e": {"startTime": "2030-01-01T02:00:00+02:00", "maintenanceExclusionOptions": {"scope": "NO_UPGRADES"}}}`
+	for name, tc := range map[string]struct {
+		verb, path, body string
+		want             []string
+	}{
+		"a size that lands as it was sent": {
+			"PUT", pool, `{"diskSizeGb": 20}`, []string{"defaulted config.bootDisk gke.pool.disk"},
+		},
+		"a block that is emptied": {
+			"POST", cluster + ":setLogging", `{"loggingService": "none"}`, []string{"defaulted loggingConfig gke.cluster.logging"},
+		},
+		"a time inside a map": {
+			"POST", cluster + ":setMaintenancePolicy", `{"maintenancePolicy": {"window": {"maintenanceExclusions": ` + exclusion + `}}}`,
+			[]string{`changed maintenancePolicy.window.maintenanceExclusions["e"].startTime wire.utc-times`},
+		},
+		"a field that has no effect": {
+			"PUT", cluster, `{"update": {"desiredPrivateClusterConfig": {"enablePrivateNodes": true}}}`,
+			[]string{"dropped privateClusterConfig.enablePrivateNodes gke.cluster.update"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, gke := start(t)
+			gke.Do(tc.verb, tc.path, tc.body)
+			var got []string
+			for _, f := range s.Journal("p")[1].Findings {
+				got = append(got, fmt.Sprint(f.Kind, " ", f.Field, " ", f.Rule))
+			}
+			if !slices.Equal(got, tc.want) {
+				t.Errorf("got %q, want %q", got, tc.want)
+			}
+		})
+	}
 }

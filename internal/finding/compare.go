@@ -50,7 +50,7 @@ func (t *trace) at(s spot) []Finding {
 		return nil // and so does a block that it sends empty
 	case !s.stored.Exists():
 		return t.one(s)
-	case s.stored.Kind == jsontree.Object && s.field.Map:
+	case s.stored.Kind == jsontree.Object && s.field.Map && !s.path[len(s.path)-1].Quoted: // the map, not a message in it
 		return t.entries(s)
 	case s.stored.Kind == jsontree.Object:
 		return t.folded(s, t.members(s, s.field.Message()))
@@ -91,8 +91,12 @@ func (t *trace) entries(s spot) (findings []Finding) {
 	sent, stored, before := index(s.sent), index(s.stored), index(t.before.Follow(s.path))
 	historyOf := t.history.at(s.path).byKey()
 	for _, m := range s.sent.Members {
-		if !sent[m.Key].Equal(stored[m.Key]) {
-			entry := spot{s.path.Then(jsontree.Step{Key: m.Key, Quoted: true}), s.field, sent[m.Key], stored[m.Key]}
+		entry := spot{s.path.Then(jsontree.Step{Key: m.Key, Quoted: true}), s.field, sent[m.Key], stored[m.Key]}
+		switch {
+		case entry.sent.Equal(entry.stored):
+		case entry.stored.Kind == jsontree.Object:
+			findings = append(findings, t.at(entry)...)
+		default:
 			findings = append(findings, t.finding(entry, t.ruleID(historyOf(m.Key).culprit(entry.sent), entry)))
 		}
 	}

@@ -1,6 +1,8 @@
 package gke
 
 import (
+	"cmp"
+
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/protobuf/proto"
 
@@ -13,6 +15,7 @@ import (
 type landing struct {
 	from, to string // to is "" for a field that stores nothing by itself
 	inside   string // the field of from that holds the value, where from is only a wrapper
+	shows    string // where a client expects to read back a field that has no to
 	merges   int    // how many levels of the stored value keep what the update leaves out
 }
 
@@ -68,8 +71,8 @@ func mappings(request proto.Message, rows []landing) (all []finding.Mapping) {
 		prefix = "update."
 	}
 	for _, l := range rows {
-		if l.to != "" {
-			all = append(all, finding.Mapping{From: prefix + l.source(), To: l.to})
+		if to := cmp.Or(l.to, l.shows); to != "" {
+			all = append(all, finding.Mapping{From: prefix + l.source(), To: to})
 		}
 	}
 	return all

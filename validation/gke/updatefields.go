@@ -56,12 +56,12 @@ var clusterLandings = sync.OnceValue(func() []landing {
 		{from: "desiredMasterVersion"},
 		{from: "desiredEmulatedVersion"},
 		{from: "desiredEnablePrivateEndpoint"},
-		{from: "desiredPrivateClusterConfig"},
+		{from: "desiredPrivateClusterConfig", shows: "privateClusterConfig"},
 		{from: "additionalPodRangesConfig"},
 		{from: "removedAdditionalPodRangesConfig"},
 		{from: "desiredK8sBetaApis"},
 		{from: "enableK8sBetaApis"},
-		{from: "privateClusterConfig"}, // the reference says that it has no effect
+		{from: "privateClusterConfig", shows: "privateClusterConfig"}, // the reference says that it has no effect
 	}
 	for _, block := range slices.Sorted(maps.Keys(sameName)) {
 		for _, name := range sameName[block] {
