@@ -26,7 +26,7 @@ func (service) CreateNodePool(ctx context.Context, req *pb.CreateNodePoolRequest
 	network := stored.GetNetworkConfig().GetNetwork()
 	subnetwork := cmp.Or(sent.GetNetworkConfig().GetSubnetwork(), stored.GetNetworkConfig().GetSubnetwork())
 	f := withNetwork(tx, facts(tx, a, stored), network, names.Subnetwork(names.Segment(network, "projects"), a.region(), subnetwork))
-	write := finding.Write{Resource: a.name(), Sent: finding.Whole("nodePool"), Owned: owned, Parent: stored}
+	write := finding.Write{Resource: a.name(), Sent: finding.Whole("nodePool"), Owned: owned}
 	pool, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.NodePool, error) { return rules.CreatePool(f, sent) })
 	if err != nil {
 		return nil, err
@@ -78,9 +78,7 @@ func withChangedPool(tx *state.Tx, a address, cluster *pb.Cluster, change rules.
 		return nil, err
 	}
 	f := facts(tx, a, cluster)
-	write := finding.Write{
-		Resource: a.name(), Sent: change.Sent(), Owned: owned, Parent: cluster, Before: stored, Unapplied: rules.PoolFields.ID,
-	}
+	write := finding.Write{Resource: a.name(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.PoolFields.ID}
 	pool, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.NodePool, error) { return change.Apply(f, stored) })
 	if err != nil {
 		return nil, err

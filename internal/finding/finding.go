@@ -41,10 +41,9 @@ type Finding struct {
 
 // Write says how a request bears on a resource.
 type Write struct {
-	Resource string        // the name that a read takes
-	Sent     []Mapping     // where the request's parts land
-	Owned    []string      // names of fields that the server alone sets, beyond the output-only ones
-	Parent   proto.Message // the resource that holds this one, if the rules read it
+	Resource string    // the name that a read takes
+	Sent     []Mapping // where the request's parts land
+	Owned    []string  // names of fields that the server alone sets, beyond the output-only ones
 
 	// The rest is for updates.
 	Before    proto.Message
@@ -100,14 +99,6 @@ func (n *Notes) Name(resource string) {
 
 // Resource returns the name of what the request wrote; "" if no rules ran.
 func (n *Notes) Resource() string { return n.write.Resource }
-
-// Size returns the bytes of stored resources that the notes keep alive; 0 for nil.
-func (n *Notes) Size() int {
-	if n == nil {
-		return 0
-	}
-	return proto.Size(n.write.Before) + proto.Size(n.write.Parent)
-}
 
 // Account is what became of one request.
 type Account struct {

@@ -125,16 +125,6 @@ func TestAHugeResourceIsComparedButNotTraced(t *testing.T) {
 	}
 }
 
-func TestNotesCountWhatTheyKeepAlive(t *testing.T) {
-	var notes finding.Notes
-	stored := &pb.Cluster{ClusterName: strings.Repeat("c", 1000)}
-	_, err := finding.Explain(&notes, finding.Write{Before: stored, Parent: stored}, rule.Facts{},
-		func(rule.Facts) (*pb.Cluster, error) { return stored, nil })
-	if size := notes.Size(); err != nil || size < 2000 {
-		t.Errorf("size %d, error %v; want that of both resources", size, err)
-	}
-}
-
 func TestARefusalNamesItsRuleAndValue(t *testing.T) {
 	for want, refusal := range map[string]*apierror.Error{
 		`rejected cluster.projectId "p"> r`: rule.Info{ID: "r"}.Refuse(apierror.Invalidf("No.").At("cluster.projectId")),
