@@ -20,8 +20,8 @@ func tuneCollector() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) { tuneCollector() }, struct{}{})
 }
 
-// growthPercent lets a heap grow by 32 MiB or by a quarter between collections, whichever is more.
+// growthPercent lets a heap grow by 48 MiB or by a quarter between collections, whichever is more.
 func growthPercent(liveBytes uint64) int {
-	const room, smallestHeap = 32 << 20, 4 << 20
+	const room, smallestHeap = 48 << 20, 4 << 20
 	return int(max(25, 100*room/max(liveBytes, smallestHeap)))
 }

@@ -79,10 +79,13 @@ func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lr
 	if c.workflow != "" {
 		metadata.Labels = cluster.GetLabels() // by which a workflow's operations are listed
 	}
-	operation := newOperation(tx, placeOf(name), metadata)
+	var operation *lro.Operation
 	if instant {
-		finishClusterOperation(tx, operation.GetName(), settle(tx, name, creating, cluster, operation.GetName()))
+		markDone(tx, metadata)
+		operation = draftOperation(tx, placeOf(name), metadata)
+		conclude(tx, operation, tx.OperationFailure, settle(tx, name, creating, cluster, operation.GetName()))
 	} else {
+		operation = newOperation(tx, placeOf(name), metadata)
 		scheduleEnd(tx, operation, map[string]string{
 			"work": clusterWork, "action": c.action, "cluster": name, "uuid": cluster.GetClusterUuid(), "workflow": c.workflow,
 		})
@@ -116,13 +119,11 @@ func endClusterWork(tx *state.Tx, e *state.Event) {
 	} else if action != deleting && tx.OperationFailure == nil {
 		tx.OperationFailure = &state.Failure{Code: codes.Aborted, Message: "The cluster was deleted before the operation ended."}
 	}
-	finishClusterOperation(tx, e.Name, response)
+	finish(tx, e.Name, tx.OperationFailure, response, func(m *pb.ClusterOperationMetadata) { markDone(tx, m) })
 }
 
-func finishClusterOperation(tx *state.Tx, name string, response proto.Message) {
-	finish(tx, name, tx.OperationFailure, response, func(m *pb.ClusterOperationMetadata) {
-		m.StatusHistory, m.Status = append(m.StatusHistory, m.GetStatus()), doneStatus(tx)
-	})
+func markDone(tx *state.Tx, m *pb.ClusterOperationMetadata) {
+	m.StatusHistory, m.Status = append(m.StatusHistory, m.GetStatus()), doneStatus(tx)
 }
 
 // settle leaves a cluster as an action ends, and returns the operation's response.
@@ -150,7 +151,9 @@ func settle(tx *state.Tx, name, action string, cluster *pb.Cluster, operation st
 		}
 		saveCluster(tx, name, cluster)
 	}
-	return rules.AsOperationResult(cluster, action == creating)
+	result := rules.AsOperationResult(cluster, action == creating)
+	encodeProperties(result) // for good: it is only packed
+	return result
 }
 
 // removeCluster deletes a cluster and all that was kept for its sake. Its jobs outlive it.

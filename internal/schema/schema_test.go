@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"bytes"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -128,5 +129,17 @@ func TestStripReachesIntoAnyAndSortsMaps(t *testing.T) {
 		if got := schema.Of(packed).Strip(schema.Marshal(schema.Pack(cluster))); !bytes.Equal(got, schema.Marshal(packed)) {
 			t.Fatalf("got %q, want %q", got, schema.Marshal(packed))
 		}
+	}
+}
+
+func TestAppendEntriesReadsBackAsTheMap(t *testing.T) {
+	entries := map[string]string{"": "", "a": "b", strings.Repeat("k", 200): strings.Repeat("é", 9000)}
+	typ := schema.Lookup("google.cloud.dataproc.v1.SoftwareConfig")
+	read := typ.New()
+	if err := proto.Unmarshal(typ.Field("properties").AppendEntries(nil, entries), read); err != nil {
+		t.Fatal(err)
+	}
+	if got := read.(interface{ GetProperties() map[string]string }).GetProperties(); !maps.Equal(got, entries) {
+		t.Errorf("got %.40q", got)
 	}
 }

@@ -113,6 +113,19 @@ func (f *Field) Unpack(chunk Chunk) []Chunk {
 	return values
 }
 
+// AppendEntries appends the wire form of a field that maps strings to strings.
+func (f *Field) AppendEntries(wire []byte, entries map[string]string) []byte {
+	const likelySize = 80
+	wire = slices.Grow(wire, likelySize*len(entries))
+	for key, value := range entries {
+		size := 2*protowire.SizeTag(1) + protowire.SizeBytes(len(key)) + protowire.SizeBytes(len(value))
+		wire = protowire.AppendVarint(protowire.AppendTag(wire, f.Number, protowire.BytesType), uint64(size))
+		wire = protowire.AppendString(protowire.AppendTag(wire, 1, protowire.BytesType), key)
+		wire = protowire.AppendString(protowire.AppendTag(wire, 2, protowire.BytesType), value)
+	}
+	return wire
+}
+
 // Pair returns fields 1 and 2 of a small message: a map entry's key and value,
 // an Any's type and content, or a time's seconds and nanoseconds.
 func Pair(wire []byte) (first, second Chunk) {
