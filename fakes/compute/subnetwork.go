@@ -126,6 +126,10 @@ func Subnetwork(tx *state.Tx, name string) *vpc.Subnetwork {
 	if doc.Kind != jsontree.Object {
 		return nil
 	}
+	return asSubnetwork(name, doc)
+}
+
+func asSubnetwork(name string, doc plain.Doc) *vpc.Subnetwork {
 	subnetwork := &vpc.Subnetwork{
 		Name: name, Network: names.Relative(doc.Get("network").Text), Range: doc.Get("ipCidrRange").Text,
 		PrivateAccess: doc.Get("privateIpGoogleAccess").True(), Secondary: map[string]string{},
@@ -143,7 +147,7 @@ func Subnetworks(tx *state.Tx) []*vpc.Subnetwork {
 	var all []*vpc.Subnetwork
 	for name, doc := range service.Table.All(tx, "projects/"+tx.Project()+"/regions/") {
 		if doc.Get("kind").Text == "compute#subnetwork" {
-			all = append(all, Subnetwork(tx, name))
+			all = append(all, asSubnetwork(name, doc))
 		}
 	}
 	return all

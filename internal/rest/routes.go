@@ -3,7 +3,6 @@ package rest
 import (
 	"fmt"
 	"net/http"
-	"slices"
 
 	"google.golang.org/genproto/googleapis/api/annotations"
 	"google.golang.org/grpc"
@@ -26,6 +25,10 @@ type route struct {
 // they are read from the protos' annotations.
 func routesOf(a *api.API) []*route {
 	var routes []*route
+	own := map[string][]api.Route{} // by RPC
+	for _, r := range a.Routes {
+		own[r.RPC] = append(own[r.RPC], r)
+	}
 	for _, service := range a.Services {
 		found, err := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service.Desc.ServiceName))
 		descriptor, ok := found.(protoreflect.ServiceDescriptor)
@@ -35,7 +38,7 @@ func routesOf(a *api.API) []*route {
 		for i, method := range service.Desc.Methods {
 			rpc := descriptor.Methods().ByName(protoreflect.Name(method.MethodName))
 			// Operations and IAM are annotated with placeholders, which the API's own routes replace.
-			bindings := slices.DeleteFunc(slices.Clone(a.Routes), func(r api.Route) bool { return r.RPC != method.MethodName })
+			bindings := own[method.MethodName]
 			if len(bindings) == 0 {
 				bindings = annotated(rpc)
 			}
