@@ -16,16 +16,28 @@ import (
 
 const module = "github.com/emulator/emulator/"
 
-// forbidden lists what the packages under a folder may not import, themselves or through our other packages.
+const fakes, validation = "internal/fakes", "internal/validation"
+
+// forbidden lists what the packages of a layer may not import, themselves or through our other packages.
 var forbidden = map[string][]string{
-	"cmd":      testOnly,
-	"server":   {"cmd"},
-	"fakes":    {"cmd", "server", "internal/rest", "internal/journal", "internal/fault", "internal/proxy"},
-	"internal": {"cmd", "server", "fakes", "validation"},
-	"validation": {
-		"cmd", "server", "fakes", "internal/state", "internal/api",
+	"cmd":    testOnly,
+	"server": {"cmd"},
+	fakes:    {"cmd", "server", "internal/rest", "internal/journal", "internal/fault", "internal/proxy"},
+	validation: {
+		"cmd", "server", fakes, "internal/state", "internal/api",
 		"os", "io/fs", "log", "crypto/rand", "google.golang.org/grpc/metadata",
 	},
+	"internal": {"cmd", "server", fakes, validation},
+}
+
+func layerOf(name string) string {
+	for _, layer := range []string{fakes, validation} {
+		if within(name, layer) {
+			return layer
+		}
+	}
+	first, _, _ := strings.Cut(name, "/")
+	return first
 }
 
 var testOnly = []string{
@@ -36,6 +48,8 @@ var testOnly = []string{
 
 func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
 
+var skippedFolders = []string{"testdata", "generate", "node_modules"}
+
 // sources returns the files of each package, without tests and generators.
 func sources(t *testing.T) map[string][]*ast.File {
 	packages := map[string][]*ast.File{}
@@ -43,7 +57,7 @@ func sources(t *testing.T) map[string][]*ast.File {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || slices.Contains([]string{"testdata", "generate", "node_modules"}, entry.Name())):
+		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || slices.Contains(skippedFolders, entry.Name())):
 			return filepath.SkipDir
 		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
 			return nil
@@ -53,7 +67,7 @@ func sources(t *testing.T) map[string][]*ast.File {
 		packages[folder] = append(packages[folder], file)
 		return err
 	})
-	if err != nil || len(packages["validation/dataproc"]) == 0 {
+	if err != nil || len(packages[validation+"/dataproc"]) == 0 {
 		t.Fatalf("reading the sources: %v", err)
 	}
 	return packages
@@ -76,17 +90,27 @@ func reach(packages map[string][]*ast.File, from string, reached map[string]stri
 func TestImportsPointOneWay(t *testing.T) {
 	packages := sources(t)
 	for name := range packages {
-		room, _, _ := strings.Cut(name, "/")
+
 		for imported, by := range reach(packages, name, map[string]string{}) {
-			if slices.ContainsFunc(forbidden[room], func(folder string) bool { return within(imported, folder) }) {
+			if slices.ContainsFunc(forbidden[layerOf(name)], func(folder string) bool { return within(imported, folder) }) {
 				t.Errorf("%s may not depend on %s, which %s imports", name, imported, by)
 			}
 		}
 	}
 }
 
-// uses reports each use of some packages' names in the packages that keep picks.
-func uses(t *testing.T, keep func(name string) bool, selectors ...string) {
+// Whatever another module can import is promised for good.
+func TestOnlyTheServerCanBeImported(t *testing.T) {
+	for name, files := range sources(t) {
+		exports := slices.ContainsFunc(files, func(file *ast.File) bool { return file.Name.Name != "main" && ast.FileExports(file) })
+		if exports && !within(name, "internal") && name != "server" && name != "server/servertest" {
+			t.Errorf("%s exports names; put it under internal", name)
+		}
+	}
+}
+
+// forbidNames fails on each use of names such as time.Now in the packages that keep picks.
+func forbidNames(t *testing.T, keep func(name string) bool, selectors ...string) {
 	for name, files := range sources(t) {
 		for _, file := range files {
 			for node := range ast.Preorder(file) {
@@ -105,12 +129,12 @@ func uses(t *testing.T, keep func(name string) bool, selectors ...string) {
 }
 
 func TestRulesAndFakesNeverReadTheWallClock(t *testing.T) {
-	uses(t, func(name string) bool { return within(name, "validation") || within(name, "fakes") },
+	forbidNames(t, func(name string) bool { return within(name, validation) || within(name, fakes) },
 		"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.NewTi", "timestamppb.Now")
 }
 
 func TestTheServerHasNoCodeThatDials(t *testing.T) {
 	served := reach(sources(t), "server", map[string]string{"server": "its users"})
-	uses(t, func(name string) bool { return served[name] != "" },
+	forbidNames(t, func(name string) bool { return served[name] != "" },
 		"net.Dial", "net.Lookup", "tls.Dial", "http.Get", "http.Post", "http.Client", "http.Default", "http.Transport", "grpc.NewClient", "exec.Command")
 }

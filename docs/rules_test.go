@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/emulator/emulator/internal/rule"
-	"github.com/emulator/emulator/validation"
+	"github.com/emulator/emulator/internal/validation"
 )
 
 var ranks = []struct {

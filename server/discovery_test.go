@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/discovery"
+	"github.com/emulator/emulator/internal/fakes"
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/rest"

@@ -13,9 +13,9 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apitest"
+	"github.com/emulator/emulator/internal/fakes"
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/jsontree"
 	"github.com/emulator/emulator/internal/rest"

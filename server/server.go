@@ -24,9 +24,9 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/budget"
 	"github.com/emulator/emulator/internal/era"
+	"github.com/emulator/emulator/internal/fakes"
 	"github.com/emulator/emulator/internal/fault"
 	"github.com/emulator/emulator/internal/journal"
 	"github.com/emulator/emulator/internal/proxy"

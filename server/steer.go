@@ -13,7 +13,7 @@ import (
 	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/rule"
 	"github.com/emulator/emulator/internal/state"
-	"github.com/emulator/emulator/validation"
+	"github.com/emulator/emulator/internal/validation"
 )
 
 type (

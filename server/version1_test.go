@@ -8,9 +8,18 @@ import (
 	"github.com/emulator/emulator/internal/jsontree"
 )
 
-// The file is never written again: each later release must open it as it is.
+// These files are never written again: each later release must open them as they are.
+// The second also has the tables that a snapshot may lack.
+var version1Files = []string{"version-1.json", "version-1-indexed.json"}
+
 func TestVersion1StillOpens(t *testing.T) {
-	r, file := start(t), testdata(t, "version-1.json")
+	for _, name := range version1Files {
+		t.Run(name, func(t *testing.T) { checkOpens(t, testdata(t, name)) })
+	}
+}
+
+func checkOpens(t *testing.T, file string) {
+	r := start(t)
 	check(t, r.Load(strings.NewReader(file)))
 	kept := map[string]jsontree.Value{}
 	eachObject := func(snapshot string, visit func(key string, value jsontree.Value)) {

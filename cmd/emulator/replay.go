@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/era"
+	"github.com/emulator/emulator/internal/fakes"
 	"github.com/emulator/emulator/internal/replay"
 	"github.com/emulator/emulator/internal/report"
 	"github.com/emulator/emulator/internal/rest"

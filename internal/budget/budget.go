@@ -10,8 +10,8 @@ import (
 	"github.com/emulator/emulator/internal/apierror"
 )
 
-// Limit is the most that the bodies of the requests in progress may add up to.
-const Limit = 512 << 20
+// limit is the most that the bodies of the requests in progress may add up to.
+const limit = 512 << 20
 
 // Budget is safe for concurrent use. The zero value is all unspent.
 type Budget struct{ spent atomic.Int64 }
@@ -23,16 +23,16 @@ type Meter struct {
 	spent  int64
 }
 
-// Meter wraps a body. A read past the Limit fails rather than waits: streams
+// Meter wraps a body. A read past the limit fails rather than waits: streams
 // that wait would starve the others on their HTTP/2 connection.
 func (b *Budget) Meter(body io.ReadCloser) *Meter { return &Meter{ReadCloser: body, budget: b} }
 
 func (m *Meter) Read(p []byte) (int, error) {
 	n, err := m.ReadCloser.Read(p)
 	m.spent += int64(n)
-	if m.budget.spent.Add(int64(n)) > Limit && m.spent > small {
+	if m.budget.spent.Add(int64(n)) > limit && m.spent > small {
 		return n, apierror.Newf(codes.ResourceExhausted,
-			"The emulator holds at most %d MiB of requests at once. Send this one again in a moment.", Limit>>20)
+			"The emulator holds at most %d MiB of requests at once. Send this one again in a moment.", limit>>20)
 	}
 	return n, err
 }

@@ -18,7 +18,7 @@ func read(b *Budget, size int64) (*Meter, error) {
 
 func TestOnlyLargeBodiesAreRefusedAndOnlyWhileTheBudgetIsSpent(t *testing.T) {
 	var b Budget
-	first, err := read(&b, Limit)
+	first, err := read(&b, limit)
 	if err != nil {
 		t.Fatalf("a body of the whole budget: %v", err)
 	}
@@ -33,7 +33,7 @@ func TestOnlyLargeBodiesAreRefusedAndOnlyWhileTheBudgetIsSpent(t *testing.T) {
 	for _, meter := range []*Meter{first, refused, ordinary} {
 		meter.Release()
 	}
-	if _, err := read(&b, Limit); err != nil {
+	if _, err := read(&b, limit); err != nil {
 		t.Errorf("after the others ended: %v", err)
 	}
 }

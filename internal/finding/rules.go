@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	// NotImplemented is the rule behind every 501.
-	NotImplemented = rule.Info{
+	// notImplemented is the rule behind every 501.
+	notImplemented = rule.Info{
 		ID:       "emulator.not-implemented",
 		Does:     "The emulator has not built this call. Google would answer it.",
 		Advice:   "Leave the call out of the test, or add it to the emulator.",
@@ -55,7 +55,7 @@ var (
 
 // Rules describes the rules that belong to no one API.
 func Rules() []rule.Info {
-	return []rule.Info{NotImplemented, InjectedFault, tooLarge, notFound, alreadyExists, refused, utcTimes}
+	return []rule.Info{notImplemented, InjectedFault, tooLarge, notFound, alreadyExists, refused, utcTimes}
 }
 
 func generalRule(code codes.Code) rule.Info {
@@ -65,7 +65,7 @@ func generalRule(code codes.Code) rule.Info {
 	case codes.AlreadyExists:
 		return alreadyExists
 	case codes.Unimplemented:
-		return NotImplemented
+		return notImplemented
 	default:
 		return refused
 	}

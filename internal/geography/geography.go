@@ -45,7 +45,7 @@ func IsRegion(name string) bool { return len(name) <= maxName && regionSyntax().
 // IsZone reports whether a name is formed like a zone's.
 func IsZone(name string) bool {
 	i := strings.LastIndexByte(name, '-')
-	return len(name) <= maxName && i > 0 && i < len(name)-1 && IsRegion(name[:i])
+	return len(name) <= maxName && i > 0 && i < len(name)-1 && IsRegion(name[:i]) && !strings.Contains(name, "/")
 }
 
 // RegionOf returns the region of a zone, and anything else as it is.

@@ -8,7 +8,8 @@ import (
 
 func TestRegionsAndZones(t *testing.T) {
 	for name, want := range map[string]struct{ region, zone bool }{
-		"us-central1": {region: true}, "mars-north7": {region: true}, "europe-west10-a": {zone: true}, "global": {}, "us-central1-": {}, "": {},
+		"us-central1": {region: true}, "mars-north7": {region: true}, "europe-west10-a": {zone: true}, "global": {}, "us-central1-": {},
+		"": {}, "us-central1-a/x": {},
 		"us-central" + strings.Repeat("1", 53): {region: true}, "us-central" + strings.Repeat("1", 54): {},
 		"us-central1-" + strings.Repeat("a", 51): {zone: true}, "us-central1-" + strings.Repeat("a", 52): {},
 	} {

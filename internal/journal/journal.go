@@ -18,7 +18,7 @@ import (
 // A journal keeps this many writes and as many reads, and about MaxBytes of each
 // at most. They are kept apart so that polling pushes no write out.
 const (
-	MaxEntries = 2000
+	maxEntries = 2000
 	MaxBytes   = 64 << 20
 )
 
@@ -99,7 +99,7 @@ func (j *Journal) Add(e *Entry) {
 		r = &j.writes
 	}
 	r.entries, r.bytes = append(r.entries, e), r.bytes+e.size()
-	for len(r.entries) > MaxEntries || (r.bytes > MaxBytes && len(r.entries) > 1) {
+	for len(r.entries) > maxEntries || (r.bytes > MaxBytes && len(r.entries) > 1) {
 		r.bytes -= r.entries[0].size()
 		r.entries[0], r.entries = nil, r.entries[1:]
 	}

@@ -21,10 +21,10 @@ func sequences(exchanges []Exchange) (numbers []uint64) {
 func TestPollingPushesNoWriteOut(t *testing.T) {
 	var j Journal
 	j.Add(&Entry{Exchange: Exchange{Write: true}})
-	for range 2 * MaxEntries {
+	for range 2 * maxEntries {
 		j.Add(&Entry{})
 	}
-	if kept := j.List(Query{}); len(kept) != 1+MaxEntries || !kept[0].Write || kept[1].Sequence != MaxEntries+2 {
+	if kept := j.List(Query{}); len(kept) != 1+maxEntries || !kept[0].Write || kept[1].Sequence != maxEntries+2 {
 		t.Errorf("%d entries are kept, starting with %+v", len(kept), kept[:2])
 	}
 }

@@ -34,20 +34,20 @@ func (s Source) UUID(purpose string) string {
 }
 
 // Hex returns n hexadecimal digits.
-func (s Source) Hex(purpose string, n int) string { return s.Pick(purpose, n, "0123456789abcdef") }
+func (s Source) Hex(purpose string, n int) string { return s.pick(purpose, n, "0123456789abcdef") }
 
 // Letters returns n lower-case letters and digits.
 func (s Source) Letters(purpose string, n int) string {
-	return s.Pick(purpose, n, "abcdefghijklmnopqrstuvwxyz0123456789")
+	return s.pick(purpose, n, "abcdefghijklmnopqrstuvwxyz0123456789")
 }
 
 // Digits returns n decimal digits, the first of them not zero.
 func (s Source) Digits(purpose string, n int) string {
-	return strconv.Itoa(1+s.Int(purpose, 8)) + s.Pick(purpose, n-1, "0123456789")
+	return strconv.Itoa(1+s.Int(purpose, 8)) + s.pick(purpose, n-1, "0123456789")
 }
 
-// Pick returns n characters of an ASCII alphabet.
-func (s Source) Pick(purpose string, n int, alphabet string) string {
+// pick returns n characters of an ASCII alphabet.
+func (s Source) pick(purpose string, n int, alphabet string) string {
 	digest := s.Digest(purpose)
 	var stream rand.PCG
 	stream.Seed(binary.BigEndian.Uint64(digest[8:]), binary.BigEndian.Uint64(digest[16:]))

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/fakes"
 	"github.com/emulator/emulator/internal/paste"
 	"github.com/emulator/emulator/internal/rest"
 )

@@ -32,7 +32,7 @@ const (
 
 // The files that hold a CA.
 const (
-	CertificateFile = "ca.pem"
+	certificateFile = "ca.pem"
 	keyFile         = "ca-key.pem"
 )
 
@@ -62,7 +62,7 @@ func NewCA() (*CA, error) {
 
 // OpenCA reads the CA in a folder, and makes it there if there is none.
 func OpenCA(folder string) (*CA, error) {
-	certificatePath, keyPath := filepath.Join(folder, CertificateFile), filepath.Join(folder, keyFile)
+	certificatePath, keyPath := filepath.Join(folder, certificateFile), filepath.Join(folder, keyFile)
 	if _, err := os.Stat(certificatePath); errors.Is(err, fs.ErrNotExist) {
 		ca, err := NewCA()
 		if err != nil {

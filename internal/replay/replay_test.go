@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/fakes"
 	"github.com/emulator/emulator/internal/replay"
 	"github.com/emulator/emulator/internal/rest"
 	"github.com/emulator/emulator/server"

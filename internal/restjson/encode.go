@@ -15,7 +15,13 @@ import (
 )
 
 // Marshal returns a message as compact JSON.
-func (d Dialect) Marshal(m proto.Message) []byte { return d.Print(schema.Of(m), schema.Marshal(m)) }
+func (d Dialect) Marshal(m proto.Message) []byte {
+	e := newEncoder(d)
+	defer encoders.Put(e)
+	e.wire = schema.AppendWire(e.wire[:0], m)
+	e.message(schema.Of(m), e.wire)
+	return bytes.Clone(e.out)
+}
 
 // Tree returns a message as a JSON tree.
 func (d Dialect) Tree(m proto.Message) jsontree.Value {
@@ -25,12 +31,8 @@ func (d Dialect) Tree(m proto.Message) jsontree.Value {
 // Print returns a wire form as compact JSON, with fields in the order of their
 // numbers and map keys sorted.
 func (d Dialect) Print(typ *schema.Message, wire []byte) []byte {
-	e, reused := encoders.Get().(*encoder)
-	if !reused {
-		e = &encoder{}
-	}
+	e := newEncoder(d)
 	defer encoders.Put(e)
-	e.Dialect, e.out, e.stack = d, e.out[:0], e.stack[:0]
 	e.message(typ, wire)
 	return bytes.Clone(e.out)
 }
@@ -38,8 +40,18 @@ func (d Dialect) Print(typ *schema.Message, wire []byte) []byte {
 // encoders are reused for their buffers.
 var encoders sync.Pool
 
+func newEncoder(d Dialect) *encoder {
+	e, reused := encoders.Get().(*encoder)
+	if !reused {
+		e = &encoder{}
+	}
+	e.Dialect, e.out, e.stack = d, e.out[:0], e.stack[:0]
+	return e
+}
+
 type encoder struct {
 	Dialect
+	wire  []byte
 	out   []byte
 	stack []schema.Chunk // the chunks of each open message, to spare allocations
 }

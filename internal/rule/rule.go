@@ -1,4 +1,4 @@
-// Package rule is the engine behind validation/: a rule is a named, pure value,
+// Package rule is the engine behind package validation: a rule is a named, pure value,
 // and a List runs its rules in fixed phases.
 package rule
 

@@ -17,8 +17,8 @@ const (
 	format = "emulator-snapshot"
 	// Version is the format that Encode writes. Every earlier one must stay readable.
 	Version = 1
-	// MaxSize is the largest file that Read takes.
-	MaxSize = 4 << 30
+	// maxSize is the largest file that Read takes.
+	maxSize = 4 << 30
 )
 
 type header struct {
@@ -55,12 +55,12 @@ func isSnapshot(text []byte) bool {
 
 // Read reads a snapshot, or the JSON or YAML of a describe or list command.
 func Read(r io.Reader) (Content, error) {
-	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), MaxSize+1))
+	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), maxSize+1))
 	switch text = plainIndentation(text); {
 	case err != nil:
 		return Content{}, err
-	case int64(len(text)) > MaxSize:
-		return Content{}, fmt.Errorf("it is larger than %d GiB", MaxSize>>30)
+	case int64(len(text)) > maxSize:
+		return Content{}, fmt.Errorf("it is larger than %d GiB", maxSize>>30)
 	case len(bytes.TrimSpace(text)) == 0:
 		return Content{}, errors.New("it is empty")
 	case isSnapshot(text):

@@ -1,0 +1,28 @@
+package storage
+
+import (
+	"strings"
+
+	"github.com/emulator/emulator/internal/fakes/internal/iampolicy"
+	"github.com/emulator/emulator/internal/state"
+)
+
+// DeleteObjects deletes the objects whose gs:// URIs have a prefix.
+func DeleteObjects(tx *state.Tx, uriPrefix string) {
+	name, prefix, _ := strings.Cut(strings.TrimPrefix(uriPrefix, "gs://"), "/")
+	objects.DeleteAll(tx, "b/"+name+"/o/"+prefix)
+	contents.DeleteAll(tx, "b/"+name+"/o/"+prefix)
+}
+
+// ReleaseBucket deletes a bucket that was only assumed, if it is empty.
+func ReleaseBucket(tx *state.Tx, name string) {
+	b, _ := buckets.Get(tx, "b/"+name)
+	if !b.Assumed {
+		return
+	}
+	for range objects.All(tx, b.key()+"/o/") {
+		return
+	}
+	buckets.Delete(tx, b.key())
+	iampolicy.Policies.Delete(tx, b.key())
+}
