@@ -24,6 +24,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/server"
 )
 
 const (
@@ -156,5 +157,17 @@ func TestNoRequestCanNestWithoutEnd(t *testing.T) {
 	}
 	for _, rpc := range allRPCs() {
 		walk(rpc.input, nil)
+	}
+}
+
+func TestTheOlderFieldsNameTheProjectBesideAPartialName(t *testing.T) {
+	r := start(t)
+	r.gke.Do("POST", gkeClusters, `{"cluster": {"name": "c", "initialNodeCount": 1}}`)
+	for _, name := range []string{"c", "projects/", "projects/q/regions/r/subnetworks/s"} {
+		request := `{"projectId": "p", "zone": "us-central1-a", "clusterId": "c", "enabled": true, "name": "` + name + `"}`
+		_, err := r.call(t.Context(), "ClusterManager/SetLegacyAbac", request)
+		if journal := r.Journal(server.AllProjects); err != nil || journal[len(journal)-1].Project != "p" {
+			t.Errorf("beside the name %q: %v, in the project %q", name, err, journal[len(journal)-1].Project)
+		}
 	}
 }

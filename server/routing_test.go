@@ -71,6 +71,14 @@ func TestALastSlashIsNoEmptyID(t *testing.T) {
 	storage.Get("/storage/v1/b/bucket/anywhereCaches/")
 }
 
+func TestAFullNameWinsOverTheOlderRoutesIDs(t *testing.T) {
+	r := start(t)
+	r.gke.Do("POST", gkeClusters, `{"cluster": {"name": "c", "initialNodeCount": 1}}`)
+	r.gke.Do("POST", "/v1/projects/q/zones/europe-west1-b/clusters/other/legacyAbac",
+		`{"name": "projects/p/locations/us-central1-a/clusters/c", "enabled": true}`)
+	r.gke.Get(gkeClusters + "/c").Has(want{"legacyAbac.enabled": "true"})
+}
+
 func TestAProjectsNumberNamesItToo(t *testing.T) {
 	r := start(t)
 	r.dataproc.Do("POST", clusters, `{"clusterName": "c"}`)

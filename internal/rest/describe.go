@@ -8,7 +8,6 @@ import (
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/field"
 	"github.com/emulator/emulator/internal/lazy"
-	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/schema"
 )
 
@@ -43,8 +42,8 @@ func (r *Router) Resolve(verb, host, escapedPath string) (resolved Resolved, rou
 
 var variable = lazy.Regexp(`\{([^}=]+)(=[^}]*)?\}`)
 
-// Locate returns the REST binding and path of an RPC's request: the first whose
-// variables the request fills. It returns the first binding and false if none fits.
+// Locate returns the REST binding and path of an RPC's request: the first that its
+// fields fit, or else fill. It returns the first binding and false if they fill none.
 func (r *Router) Locate(apiName, rpc string, request proto.Message) (binding api.Route, path string, filled bool) {
 	for _, a := range r.apis {
 		if a.Name != apiName {
@@ -54,10 +53,10 @@ func (r *Router) Locate(apiName, rpc string, request proto.Message) (binding api
 			if candidate.RPC != rpc {
 				continue
 			}
-			// A short name, which GKE takes beside the older fields, fills a binding but names no project.
+			// A partial name, which GKE takes beside the older fields, fills a binding but does not fit it.
 			expanded, whole := expand(candidate.Path, request)
 			switch {
-			case whole && names.Segment(expanded, "projects") != "":
+			case whole && a.leadsTo(candidate, expanded):
 				return candidate.Route, expanded, true
 			case whole && !filled:
 				binding, path, filled = candidate.Route, expanded, true
@@ -68,6 +67,12 @@ func (r *Router) Locate(apiName, rpc string, request proto.Message) (binding api
 	}
 	return binding, path, filled
 }
+
+func (a *apiRoutes) leadsTo(r *route, path string) bool {
+	return a.find(r.Verb, escapePercents(path), true).route == r
+}
+
+func escapePercents(path string) string { return strings.ReplaceAll(path, "%", "%25") }
 
 func expand(template string, request proto.Message) (path string, filled bool) {
 	filled = true
@@ -86,5 +91,5 @@ func expand(template string, request proto.Message) (path string, filled bool) {
 // Target returns the resource or collection that a path from Locate names.
 func Target(path string) string {
 	_, rest := splitVersion(path)
-	return targetOf(strings.ReplaceAll(rest, "%", "%25"))
+	return targetOf(escapePercents(rest))
 }

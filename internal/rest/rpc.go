@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/emulator/emulator/internal/names"
 	"github.com/emulator/emulator/internal/restjson"
 	"github.com/emulator/emulator/internal/schema"
 	"github.com/emulator/emulator/internal/state"
@@ -27,6 +28,7 @@ func (x *exchange) serveRPC(ctx context.Context, body []byte) error {
 	var response proto.Message
 	run := func(request proto.Message, handle func(*state.Tx) (proto.Message, error)) error {
 		x.call.Request = request
+		x.followFullName()
 		return x.Intercept(ctx, &x.call, func(tx *state.Tx) (err error) {
 			if !answer.load(tx) {
 				response, err = handle(tx)
@@ -42,6 +44,18 @@ func (x *exchange) serveRPC(ctx context.Context, body []byte) error {
 	}
 	x.send(http.StatusOK, answer.json)
 	return nil
+}
+
+// followFullName lets a full name in the body pick the project, as it does over gRPC. On GKE's
+// older routes it can stand beside the path's ids, and the call must run in the project that it acts on.
+func (x *exchange) followFullName() {
+	if !x.call.Sent.Get("name").Exists() && !x.call.Sent.Get("parent").Exists() {
+		return
+	}
+	_, path, _ := x.Router.Locate(x.api.Name, x.route.RPC, x.call.Request)
+	if project := names.Segment(Target(path), "projects"); project != "" && x.ProjectID(project) != x.call.Project() {
+		x.call.Target = Target(path)
+	}
 }
 
 // runner runs a decoded request's handler inside the interceptors.
