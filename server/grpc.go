@@ -58,6 +58,7 @@ func (s *Server) intercepted(a *api.API, service grpc.ServiceDesc) *grpc.Service
 			if err := receive(&wire); err != nil {
 				return nil, err
 			}
+			defer s.bodies.TakeTurn(len(wire))()
 			call := newRPCCall(ctx, "/"+service.ServiceName+"/"+method.MethodName)
 			call.API = a
 			return s.serveRPC(ctx, call, wire, func(decode func(any) error, run grpc.UnaryServerInterceptor) (any, error) {

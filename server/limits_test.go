@@ -1,7 +1,10 @@
 package server_test
 
 import (
+	"bufio"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -44,6 +47,20 @@ func TestLimitOnBodies(t *testing.T) {
 		t.Errorf("over gRPC with gzip: got %.200v", err)
 	}
 	r.dataproc.Do("POST", clusters, padded(rest.MaxBody))
+}
+
+func TestAClientThatSendsAllBeforeItReadsStillGetsTheRefusal(t *testing.T) {
+	r := start(t)
+	for _, sent := range []int{0, 4 * rest.MaxBody} { // the refusal waits for none of it
+		conn, err := net.Dial("tcp", r.Addr())
+		check(t, err)
+		_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", clusters, 4*rest.MaxBody, make([]byte, sent))
+		check(t, err)
+		if got := outcome(http.ReadResponse(bufio.NewReader(conn), nil)); !strings.Contains(got, "exceeds the limit") {
+			t.Errorf("after %d bytes: got %.200s", sent, got)
+		}
+		check(t, conn.Close())
+	}
 }
 
 func TestLimitOnValues(t *testing.T) {

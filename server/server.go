@@ -65,7 +65,7 @@ type Server struct {
 	world   *state.World
 	journal journal.Journal
 	faults  fault.Set
-	bodies  budget.Budget
+	bodies  *budget.Budget
 
 	rest    *rest.Front
 	grpc    func() *grpc.Server
@@ -86,7 +86,7 @@ var (
 
 // New returns an emulator. It is an http.Handler at once; Listen gives it a port.
 func New(options Options) (*Server, error) {
-	s := &Server{options: options, era: era.Latest}
+	s := &Server{options: options, era: era.Latest, bodies: budget.New()}
 	if options.AsOf != "" {
 		var err error
 		if s.era, err = era.Parse(options.AsOf); err != nil {
@@ -105,7 +105,7 @@ func New(options Options) (*Server, error) {
 		OnPanic: s.logPanic,
 	})
 	s.rest = &rest.Front{
-		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Bodies: &s.bodies,
+		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Bodies: s.bodies,
 	}
 	s.grpc, s.control, s.ca = sync.OnceValue(s.newGRPC), sync.OnceValue(s.newControl), sync.OnceValues(proxy.NewCA)
 	s.closing, s.close = context.WithCancel(context.Background())

@@ -13,8 +13,29 @@ import (
 // limit is the most that the bodies of the requests in progress may add up to.
 const limit = 512 << 20
 
-// Budget is safe for concurrent use. The zero value is all unspent.
-type Budget struct{ spent atomic.Int64 }
+// Budget is safe for concurrent use.
+type Budget struct {
+	spent atomic.Int64
+	turns chan struct{}
+}
+
+// Decoded, a body may take a hundred times its size, so only a few large ones are worked on at once.
+const (
+	maxTurns  = 4
+	needsTurn = 64 << 10
+)
+
+// New returns a budget that is all unspent.
+func New() *Budget { return &Budget{turns: make(chan struct{}, maxTurns)} }
+
+// TakeTurn waits until a body of a size, which has been read, may be decoded. Call done when its request is over.
+func (b *Budget) TakeTurn(size int) (done func()) {
+	if size <= needsTurn {
+		return func() {}
+	}
+	b.turns <- struct{}{}
+	return func() { <-b.turns }
+}
 
 // Meter charges one request's reads to a Budget, until Release.
 type Meter struct {

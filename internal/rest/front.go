@@ -38,6 +38,7 @@ type exchange struct {
 	query    url.Values
 	chosen   selection     // of the fields parameter
 	meter    *budget.Meter // nil without a body
+	bodyLeft bool          // reading stopped before the body's end
 	w        http.ResponseWriter
 	r        *http.Request
 }
@@ -57,7 +58,11 @@ func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if errors.Is(err, api.ErrDropConnection) {
 		panic(http.ErrAbortHandler)
 	}
-	if err != nil {
+	switch {
+	case err == nil:
+	case x.bodyLeft && r.ProtoMajor == 1:
+		x.writeErrorAndDrain(apierror.From(err))
+	default:
 		x.writeError(apierror.From(err))
 	}
 }
@@ -75,6 +80,9 @@ func (x *exchange) serve(ctx context.Context) error {
 	body, err := x.read()
 	if x.meter != nil {
 		defer x.meter.Release()
+	}
+	if !x.isUpload() {
+		defer x.Bodies.TakeTurn(len(body))()
 	}
 	switch {
 	case x.route == nil:

@@ -25,6 +25,7 @@ func (x *exchange) read() (body []byte, err error) {
 		return nil, err
 	}
 	if body, err = x.readBody(); err != nil {
+		x.bodyLeft = true
 		return nil, err
 	}
 	// Google's Python clients send a GET with a long URL as a POST of its query.
@@ -58,7 +59,7 @@ func (x *exchange) readBody() (body []byte, err error) {
 		return nil, nil
 	}
 	limit := int64(MaxBody)
-	if x.route != nil && strings.Contains(x.route.Path, "/upload/") {
+	if x.isUpload() {
 		limit = MaxUpload
 	}
 	if x.r.ContentLength > limit {
@@ -85,6 +86,10 @@ func (x *exchange) readBody() (body []byte, err error) {
 	}
 	x.call.Size = len(body)
 	return body, nil
+}
+
+func (x *exchange) isUpload() bool {
+	return x.route != nil && strings.Contains(x.route.Path, "/upload/")
 }
 
 func tooLarge(limit int64) error {

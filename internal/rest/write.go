@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
+	"io"
 	"maps"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/emulator/emulator/internal/api"
 	"github.com/emulator/emulator/internal/apierror"
@@ -32,6 +34,18 @@ func (x *exchange) writeResponse(response api.Response) {
 
 func (x *exchange) writeError(refusal *apierror.Error) {
 	x.send(refusal.Status(), x.indent(Envelope(refusal, x.api != nil && x.api.LegacyErrors)))
+}
+
+// writeErrorAndDrain answers at once and reads on for a moment. Python's clients send a
+// whole body before they read, and would see a reset connection in place of the refusal.
+func (x *exchange) writeErrorAndDrain(refusal *apierror.Error) {
+	control := http.NewResponseController(x.w)
+	isConnection := control.EnableFullDuplex() == nil
+	x.w.Header().Set("Connection", "close")
+	x.writeError(refusal)
+	if isConnection && control.Flush() == nil && control.SetReadDeadline(time.Now().Add(5*time.Second)) == nil {
+		_, _ = io.Copy(io.Discard, x.r.Body)
+	}
 }
 
 // shape lays an answer out as the query asks.
