@@ -61,18 +61,13 @@ func (s *Server) intercepted(a *api.API, service grpc.ServiceDesc) *grpc.Service
 			defer s.bodies.TakeTurn(len(wire))()
 			call := newRPCCall(ctx, "/"+service.ServiceName+"/"+method.MethodName)
 			call.API = a
-			return s.serveRPC(ctx, call, wire, func(decode func(any) error, run grpc.UnaryServerInterceptor) (any, error) {
-				return method.Handler(impl, ctx, decode, run)
-			})
+			return s.serveRPC(ctx, call, wire, method, impl)
 		}
 	}
 	return &service
 }
 
-// generatedHandler has a request decoded, and hands it to run with the service's method.
-type generatedHandler func(decode func(any) error, run grpc.UnaryServerInterceptor) (any, error)
-
-func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, generated generatedHandler) (response any, err error) {
+func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, method grpc.MethodDesc, impl any) (_ any, err error) {
 	// grpc-go runs this in a goroutine of its own, where net/http's recovery does not reach.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -86,7 +81,7 @@ func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, gene
 		malformed = decodeRPC(call, wire)
 		return nil
 	}
-	return generated(decode, func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
+	run := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
 		err = s.intercept(ctx, call, func(tx *state.Tx) (err error) {
 			if malformed != nil {
 				return malformed
@@ -95,7 +90,8 @@ func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, gene
 			return err
 		})
 		return response, err
-	})
+	}
+	return method.Handler(impl, ctx, decode, run)
 }
 
 // decodeRPC fills a call's request from its wire form, and describes it as if it had come over REST.
