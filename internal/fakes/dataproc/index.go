@@ -16,7 +16,7 @@ import (
 )
 
 // index finds resources by something other than their names, without reading them all. It maps
-// SUBJECT/ID to a resource's name. A row at a collection's own prefix says that the collection is in it.
+// SUBJECT/ID to a resource's name. A marker row says that a collection is in it.
 var index = state.Records[string]("dataproc.index")
 
 // subject returns a prefix of keys.
@@ -65,9 +65,11 @@ func hasAny(tx *state.Tx, table state.Table[string], prefix string) bool {
 	return false
 }
 
+func (c collection[T]) marker(p place) string { return p.subject("indexed", c.word) }
+
 // ensureIndexed enters a collection's resources the first time that they are needed, since a snapshot need not hold the index.
 func (c collection[T]) ensureIndexed(tx *state.Tx, p place) {
-	if index.Has(tx, c.prefix(p)) {
+	if index.Has(tx, c.marker(p)) {
 		return
 	}
 	for name, value := range c.All(tx, c.prefix(p)) {
@@ -80,8 +82,8 @@ func (c collection[T]) enter(tx *state.Tx, name string, value T) {
 	for _, subject := range c.subjects(p, value) {
 		index.Put(tx, subject+names.Last(name), name)
 	}
-	if !index.Has(tx, c.prefix(p)) {
-		index.Put(tx, c.prefix(p), "")
+	if !index.Has(tx, c.marker(p)) {
+		index.Put(tx, c.marker(p), "")
 	}
 }
 

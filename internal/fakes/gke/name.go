@@ -64,7 +64,7 @@ func (a address) or(b address) address {
 }
 
 func (a address) resolved(tx *state.Tx) address {
-	// The path's project wins over one in the body, since the transaction is that project's.
+	// The front end has picked the transaction's project, from a full name or else from the ids.
 	a.project = cmp.Or(tx.Project(), tx.ProjectID(a.project))
 	return a
 }

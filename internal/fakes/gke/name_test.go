@@ -25,11 +25,13 @@ func TestLegacyRoutesAndBeta(t *testing.T) {
 	gke.Get("/v1beta1/projects/p/locations").Has(want{"locations[0].type": `"REGION"`})
 }
 
-func TestThePathsProjectWins(t *testing.T) {
-	_, gke := start(t)
+func TestAFullParentsProjectWinsAndOwnsTheCluster(t *testing.T) {
+	emulator, gke := start(t)
 	const body = `{"parent": "projects/q/locations/us-central1-a", "cluster": {"name": "d", "initialNodeCount": 1}}`
 	gke.Do("POST", "/v1/projects/p/zones/us-central1-a/clusters", body)
-	gke.Get(location + "/clusters/d")
+	gke.Try("GET", location+"/clusters/d", "").Refused(404, "Not found")
+	gke.Get("/v1/projects/q/locations/-/clusters").Has(want{"clusters[0].name": `"d"`})
+	emulator.Reset("q")
 	gke.Get("/v1/projects/q/locations/-/clusters").Has(want{"clusters": ""})
 }
 
