@@ -6,6 +6,9 @@ import "strings"
 // ComputeURL starts the full URL of a Compute resource.
 const ComputeURL = "https://www.googleapis.com/compute/v1/"
 
+// MaxProjectID is the emulator's limit in bytes, since the id is copied into many URLs. Google's is 30, and a domain before it.
+const MaxProjectID = 300
+
 // Segment returns the id that follows a collection in a name or URL; "" if none does.
 func Segment(name, collection string) string {
 	previous := ""

@@ -53,8 +53,9 @@ func (x *exchange) followFullName() {
 		return
 	}
 	_, path, _ := x.Router.Locate(x.api.Name, x.route.RPC, x.call.Request)
-	if project := names.Segment(Target(path), "projects"); project != "" && x.ProjectID(project) != x.call.Project() {
-		x.call.Target = Target(path)
+	target := Target(path)
+	if project := names.Segment(target, "projects"); project != "" && x.ProjectID(project) != x.call.Project() {
+		x.call.Target = target
 	}
 }
 

@@ -88,6 +88,14 @@ func (t Table[T]) Has(tx *Tx, name string) bool {
 	return found
 }
 
+// HasAny reports whether some object's name has a prefix.
+func (t Table[T]) HasAny(tx *Tx, prefix string) bool {
+	for range tx.scan(t.kind, prefix, "") {
+		return true
+	}
+	return false
+}
+
 // Put stores an object as the transaction's project's.
 func (t Table[T]) Put(tx *Tx, name string, value T) {
 	typ, data := t.encode(value)

@@ -58,13 +58,6 @@ func clusterSubjects(p place, c *pb.Cluster) (subjects []string) {
 	return subjects
 }
 
-func hasAny(tx *state.Tx, table state.Table[string], prefix string) bool {
-	for range table.All(tx, prefix) {
-		return true
-	}
-	return false
-}
-
 func (c collection[T]) marker(p place) string { return p.subject("indexed", c.word) }
 
 // ensureIndexed enters a collection's resources the first time that they are needed, since a snapshot need not hold the index.

@@ -19,7 +19,7 @@ const (
 // activeJobs maps CLUSTER/jobs/ID to the name of each job that has not ended.
 var activeJobs = state.Records[string]("dataproc.active-job")
 
-func hasActiveJobs(tx *state.Tx, cluster string) bool { return hasAny(tx, activeJobs, cluster+"/") }
+func hasActiveJobs(tx *state.Tx, cluster string) bool { return activeJobs.HasAny(tx, cluster+"/") }
 
 // markActive records whether a job keeps its cluster from being idle.
 func markActive(tx *state.Tx, name string, j *pb.Job) {

@@ -49,7 +49,7 @@ func namedBuckets(c *pb.Cluster) (buckets []string) {
 
 // releaseBucket lets go of a bucket that exists only because something named it, once no cluster does.
 func releaseBucket(tx *state.Tx, bucket string) {
-	if !rules.IsDefaultBucket(bucket) && !hasAny(tx, index, usingBucket(bucket)) {
+	if !rules.IsDefaultBucket(bucket) && !index.HasAny(tx, usingBucket(bucket)) {
 		storage.ReleaseBucket(tx, bucket)
 	}
 }

@@ -13,12 +13,9 @@ import (
 // place is a region of a project.
 type place struct{ project, region string }
 
-// maxProjectID is the emulator's limit, since the id is copied into many URLs. Google's is 30, and a domain before it.
-const maxProjectID = 300
-
 func newPlace(tx *state.Tx, project, region string) (place, error) {
-	if len(project) > maxProjectID {
-		return place{}, apierror.Invalidf("The emulator takes project ids of at most %d bytes.", maxProjectID).At("projectId")
+	if len(project) > names.MaxProjectID {
+		return place{}, apierror.Invalidf("The emulator takes project ids of at most %d bytes.", names.MaxProjectID).At("projectId")
 	}
 	if project == "" || strings.Contains(project, "/") {
 		return place{}, apierror.Invalidf("Project id '%s' is invalid; a project id is required.", project).At("projectId")

@@ -14,9 +14,6 @@ import (
 // everywhere is the location of a list that spans a project.
 const everywhere = "-"
 
-// maxProjectLength leaves room for an id with a domain in front. Each instance group's name repeats it.
-const maxProjectLength = 300
-
 // address names a location, a cluster or a pool. Requests give it as one name or,
 // on the legacy routes, as separate ids.
 type address struct{ project, location, cluster, pool string }
@@ -74,8 +71,8 @@ func (a address) checkPlace(listing bool) error {
 	switch {
 	case a.project == "" || strings.Contains(a.project, "/"):
 		return apierror.Invalidf("'project_id' or project in 'name' must be specified")
-	case len(a.project) > maxProjectLength:
-		return apierror.Invalidf("The emulator allows at most %d characters in a project's id.", maxProjectLength)
+	case len(a.project) > names.MaxProjectID:
+		return apierror.Invalidf("The emulator allows at most %d characters in a project's id.", names.MaxProjectID)
 	case listing && a.location == everywhere:
 		return nil
 	default:

@@ -153,12 +153,19 @@ func revised(tx *state.Tx, metadata, patch plain.Doc) plain.Doc {
 }
 
 func deleteBucket(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
-	for range objects.All(tx, b.key()+"/o/") {
+	if !b.removeIfEmpty(tx) {
 		return api.Response{}, conflict("The bucket you tried to delete is not empty.")
+	}
+	return api.Response{Status: http.StatusNoContent}, nil
+}
+
+func (b bucket) removeIfEmpty(tx *state.Tx) (removed bool) {
+	if objects.HasAny(tx, b.key()+"/o/") {
+		return false
 	}
 	buckets.Delete(tx, b.key())
 	iampolicy.Policies.Delete(tx, b.key())
-	return api.Response{Status: http.StatusNoContent}, nil
+	return true
 }
 
 func getPolicy(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {

@@ -3,7 +3,6 @@ package storage
 import (
 	"strings"
 
-	"github.com/emulator/emulator/internal/fakes/internal/iampolicy"
 	"github.com/emulator/emulator/internal/state"
 )
 
@@ -16,13 +15,7 @@ func DeleteObjects(tx *state.Tx, uriPrefix string) {
 
 // ReleaseBucket deletes a bucket that was only assumed, if it is empty.
 func ReleaseBucket(tx *state.Tx, name string) {
-	b, _ := buckets.Get(tx, "b/"+name)
-	if !b.Assumed {
-		return
+	if b, _ := buckets.Get(tx, "b/"+name); b.Assumed {
+		b.removeIfEmpty(tx)
 	}
-	for range objects.All(tx, b.key()+"/o/") {
-		return
-	}
-	buckets.Delete(tx, b.key())
-	iampolicy.Policies.Delete(tx, b.key())
 }
