@@ -24,7 +24,7 @@ linters:
       - linters: [staticcheck]
         text: "SA1019: .*(Marked as deprecated in google/|The entire proto file)"
       - linters: [staticcheck]
-        path: internal/validation/gke/
+        path: validation/gke/
         text: "SA1019: (pb|c|u|private)\\."
 
 formatters:

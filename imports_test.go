@@ -16,32 +16,27 @@ import (
 
 const module = "github.com/emulator/emulator/"
 
-const fakes, validation = "internal/fakes", "internal/validation"
+const fakes, validation = "fakes", "validation"
 
 // forbidden lists what the packages of a layer may not import, themselves or through our other packages.
 var forbidden = map[string][]string{
 	"cmd":    testOnly,
 	"server": {"cmd"},
-	fakes:    {"cmd", "server", "internal/rest", "internal/journal", "internal/fault", "internal/proxy"},
+	fakes:    {"cmd", "server", "internal/front/rest", "internal/store/journal"},
 	validation: {
-		"cmd", "server", fakes, "internal/state", "internal/api",
+		"cmd", "server", fakes, "internal/store", "internal/front",
 		"os", "io/fs", "log", "crypto/rand", "google.golang.org/grpc/metadata",
 	},
 	"internal": {"cmd", "server", fakes, validation},
 }
 
 func layerOf(name string) string {
-	for _, layer := range []string{fakes, validation} {
-		if within(name, layer) {
-			return layer
-		}
-	}
 	first, _, _ := strings.Cut(name, "/")
 	return first
 }
 
 var testOnly = []string{
-	"testing", "net/http/httptest", "internal/apitest", "internal/discovery", "internal/rule/ruletest", "internal/schema/schematest",
+	"testing", "net/http/httptest", "internal/testkit",
 	"server/servertest", "pgregory.net", "github.com/chromedp", "github.com/google/go-cmp", "github.com/hashicorp",
 	"github.com/rogpeppe", "google.golang.org/api",
 }
@@ -90,7 +85,6 @@ func reach(packages map[string][]*ast.File, from string, reached map[string]stri
 func TestImportsPointOneWay(t *testing.T) {
 	packages := sources(t)
 	for name := range packages {
-
 		for imported, by := range reach(packages, name, map[string]string{}) {
 			if slices.ContainsFunc(forbidden[layerOf(name)], func(folder string) bool { return within(imported, folder) }) {
 				t.Errorf("%s may not depend on %s, which %s imports", name, imported, by)

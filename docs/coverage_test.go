@@ -18,11 +18,11 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apitest"
-	"github.com/emulator/emulator/internal/discovery"
-	"github.com/emulator/emulator/internal/fakes"
-	"github.com/emulator/emulator/internal/rest"
+	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/testkit/apitest"
+	"github.com/emulator/emulator/internal/testkit/discovery"
 	"github.com/emulator/emulator/server/servertest"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emulator/emulator/internal/rule"
-	"github.com/emulator/emulator/internal/validation"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/validation"
 )
 
 var ranks = []struct {

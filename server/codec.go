@@ -3,7 +3,7 @@ package server
 import (
 	"google.golang.org/protobuf/proto"
 
-	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // rawMessage is a request that has not been decoded.

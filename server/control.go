@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/rest"
-	"github.com/emulator/emulator/internal/textfile"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/textfile"
+	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
 //go:embed inspector

@@ -6,7 +6,7 @@ import (
 
 	"google.golang.org/grpc/metadata"
 
-	"github.com/emulator/emulator/internal/api"
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/server"
 )
 

@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/clientenv"
-	"github.com/emulator/emulator/internal/journal"
-	"github.com/emulator/emulator/internal/replay"
-	"github.com/emulator/emulator/internal/state"
+	"github.com/emulator/emulator/internal/launch/clientenv"
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/triage/replay"
+	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
 // maxListed bounds the answer of /_emulator/resources.

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/emulator/emulator/internal/discovery"
-	"github.com/emulator/emulator/internal/fakes"
-	"github.com/emulator/emulator/internal/field"
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/rest"
-	"github.com/emulator/emulator/internal/restjson"
-	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/testkit/discovery"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/restjson"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // The schema joins the Go protos with the discovery documents by field name.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apitest"
-	"github.com/emulator/emulator/internal/fakes"
+	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/testkit/apitest"
 )
 
 // write is a valid request, and the path that reads what it made.

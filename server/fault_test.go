@@ -11,9 +11,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/emulator/emulator/internal/apitest"
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/internal/testkit/apitest"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/schema"
 	"github.com/emulator/emulator/server"
 )
 

@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
-	"github.com/emulator/emulator/internal/apitest"
-	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/testkit/apitest"
+	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/server"
 	"github.com/emulator/emulator/server/servertest"
 )

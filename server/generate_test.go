@@ -9,12 +9,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apitest"
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/names"
-	"github.com/emulator/emulator/internal/schema"
-	"github.com/emulator/emulator/internal/schema/schematest"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/testkit/apitest"
+	"github.com/emulator/emulator/internal/testkit/schematest"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/schema"
 	"github.com/emulator/emulator/server"
 )
 

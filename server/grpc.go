@@ -13,13 +13,13 @@ import (
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/names"
-	"github.com/emulator/emulator/internal/rest"
-	"github.com/emulator/emulator/internal/restjson"
-	"github.com/emulator/emulator/internal/schema"
-	"github.com/emulator/emulator/internal/state"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/restjson"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 func (s *Server) serveGRPC(w http.ResponseWriter, r *http.Request) {

@@ -23,7 +23,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/internal/wire/schema"
 	"github.com/emulator/emulator/server"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"google.golang.org/grpc/codes"
 
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/rest"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
 // isCrossSite reports whether a browser sent the request for another site's

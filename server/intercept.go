@@ -9,14 +9,14 @@ import (
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/era"
-	"github.com/emulator/emulator/internal/fault"
-	"github.com/emulator/emulator/internal/finding"
-	"github.com/emulator/emulator/internal/journal"
-	"github.com/emulator/emulator/internal/mint"
-	"github.com/emulator/emulator/internal/state"
+	"github.com/emulator/emulator/internal/cloud/mint"
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/server/internal/fault"
 )
 
 // intercept is the way of every API request, over gRPC and REST alike: era,

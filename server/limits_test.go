@@ -14,11 +14,11 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/emulator/emulator/internal/fault"
-	"github.com/emulator/emulator/internal/journal"
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/rest"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/server"
+	"github.com/emulator/emulator/server/internal/fault"
 )
 
 func padded(size int) string {

@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/emulator/emulator/internal/fault"
-	"github.com/emulator/emulator/internal/proxy"
+	"github.com/emulator/emulator/server/internal/fault"
+	"github.com/emulator/emulator/server/internal/proxy"
 )
 
 // Limits on connections.

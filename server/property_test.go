@@ -17,10 +17,10 @@ import (
 	"google.golang.org/grpc/status"
 	"pgregory.net/rapid"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/names"
-	"github.com/emulator/emulator/internal/restjson"
-	"github.com/emulator/emulator/internal/schema/schematest"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/testkit/schematest"
+	"github.com/emulator/emulator/internal/wire/restjson"
 	"github.com/emulator/emulator/server"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"google.golang.org/grpc/codes"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/finding"
-	"github.com/emulator/emulator/internal/journal"
-	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 func (s *Server) record(ctx context.Context, call *api.Call, entry *journal.Entry, refusal *apierror.Error, began time.Time) {

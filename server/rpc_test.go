@@ -13,14 +13,14 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/apitest"
-	"github.com/emulator/emulator/internal/fakes"
-	"github.com/emulator/emulator/internal/field"
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/rest"
-	"github.com/emulator/emulator/internal/restjson"
-	"github.com/emulator/emulator/internal/schema"
+	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/testkit/apitest"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/restjson"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // rpc is one REST binding of a method of Dataproc's or GKE's, which tests can call over either protocol.

@@ -6,8 +6,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/restjson"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/restjson"
 	"github.com/emulator/emulator/server"
 )
 

@@ -24,14 +24,14 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/emulator/emulator/internal/budget"
-	"github.com/emulator/emulator/internal/era"
-	"github.com/emulator/emulator/internal/fakes"
-	"github.com/emulator/emulator/internal/fault"
-	"github.com/emulator/emulator/internal/journal"
-	"github.com/emulator/emulator/internal/proxy"
-	"github.com/emulator/emulator/internal/rest"
-	"github.com/emulator/emulator/internal/state"
+	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/front/budget"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/server/internal/fault"
+	"github.com/emulator/emulator/server/internal/proxy"
 )
 
 // Options configure a Server. The zero value is the latest known behaviour,

@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/snapshot"
-	"github.com/emulator/emulator/internal/state"
+	"github.com/emulator/emulator/internal/store/snapshot"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
 // Save writes a snapshot of a project: readable JSON that Load takes.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/emulator/emulator/internal/api"
+	"github.com/emulator/emulator/internal/front/api"
 )
 
 func testdata(t *testing.T, name string) string {

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/emulator/emulator/internal/apierror"
-	"github.com/emulator/emulator/internal/fault"
-	"github.com/emulator/emulator/internal/finding"
-	"github.com/emulator/emulator/internal/journal"
-	"github.com/emulator/emulator/internal/jsontree"
-	"github.com/emulator/emulator/internal/names"
-	"github.com/emulator/emulator/internal/rule"
-	"github.com/emulator/emulator/internal/state"
-	"github.com/emulator/emulator/internal/validation"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/server/internal/fault"
+	"github.com/emulator/emulator/validation"
 )
 
 type (

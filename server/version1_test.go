@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
 // These files are never written again: each later release must open them as they are.

@@ -15,8 +15,8 @@ import (
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc/status"
 
-	"github.com/emulator/emulator/internal/api"
-	"github.com/emulator/emulator/internal/jsontree"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/server"
 )
 

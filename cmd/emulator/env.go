@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/internal/clientenv"
+	"github.com/emulator/emulator/internal/launch/clientenv"
 )
 
 type envFlags struct {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/emulator/emulator/internal/report"
+	"github.com/emulator/emulator/internal/triage/report"
 )
 
 const (

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/internal/era"
-	"github.com/emulator/emulator/internal/fakes"
-	"github.com/emulator/emulator/internal/replay"
-	"github.com/emulator/emulator/internal/report"
-	"github.com/emulator/emulator/internal/rest"
+	"github.com/emulator/emulator/fakes"
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/triage/replay"
+	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/server"
 )
 

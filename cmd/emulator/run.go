@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/internal/clientenv"
-	"github.com/emulator/emulator/internal/report"
+	"github.com/emulator/emulator/internal/launch/clientenv"
+	"github.com/emulator/emulator/internal/triage/report"
 )
 
 type runFlags struct {

@@ -10,8 +10,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/emulator/emulator/internal/atomicfile"
-	"github.com/emulator/emulator/internal/snapshot"
+	"github.com/emulator/emulator/internal/store/snapshot"
+	"github.com/emulator/emulator/internal/support/atomicfile"
 	"github.com/emulator/emulator/server"
 )
 

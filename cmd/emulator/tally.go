@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/emulator/emulator/internal/finding"
-	"github.com/emulator/emulator/internal/report"
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/server"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emulator/emulator/internal/finding"
+	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/server"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/internal/era"
+	"github.com/emulator/emulator/internal/explain/era"
 )
 
 // version is set by a release's linker flags.

@@ -18,7 +18,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/emulator/emulator/internal/apitest"
+	"github.com/emulator/emulator/internal/testkit/apitest"
 	"github.com/emulator/emulator/server"
 	"github.com/emulator/emulator/server/servertest"
 )

@@ -1,0 +1,72 @@
+package dataproc
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/emulator/emulator/fakes/internal/storage"
+	"github.com/emulator/emulator/internal/cloud/geography"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/restjson"
+	rules "github.com/emulator/emulator/validation/dataproc"
+)
+
+// adopt stores a resource as gcloud described it.
+func adopt(tx *state.Tx, described jsontree.Value) (bool, error) {
+	if described.Get("clusterName").Exists() {
+		return true, adoptCluster(tx, described)
+	}
+	if described.Get("jobUuid").Exists() {
+		return true, errors.New("a described job does not say its region, so it cannot be loaded")
+	}
+	switch name := described.Get("name").Text; {
+	case strings.Contains(name, "/"+policies.word+"/"):
+		return true, adoptNamed(tx, policies, described, &pb.AutoscalingPolicy{})
+	case strings.Contains(name, "/"+templates.word+"/"):
+		return true, adoptNamed(tx, templates, described, &pb.WorkflowTemplate{})
+	case strings.Contains(name, "/"+batches.word+"/"):
+		return true, adoptNamed(tx, batches, described, &pb.Batch{})
+	case strings.Contains(name, "/"+sessions.word+"/"):
+		return true, adoptNamed(tx, sessions, described, &pb.Session{})
+	case strings.Contains(name, "/"+sessionTemplates.word+"/"):
+		return true, adoptNamed(tx, sessionTemplates, described, &pb.SessionTemplate{})
+	default:
+		return false, nil
+	}
+}
+
+func adoptNamed[T proto.Message](tx *state.Tx, c collection[T], described jsontree.Value, resource T) error {
+	name, err := c.parse(tx, described.Get("name").Text)
+	if err = cmp.Or(err, restjson.ReadDescribed(described, resource)); err == nil {
+		c.store(tx.In(placeOf(name).project), name, resource)
+	}
+	return err
+}
+
+func adoptCluster(tx *state.Tx, described jsontree.Value) error {
+	cluster := &pb.Cluster{}
+	if err := restjson.ReadDescribed(described, cluster); err != nil {
+		return err
+	}
+	if cluster.GetClusterUuid() == "" || cluster.GetStatus() == nil {
+		return errors.New("the cluster has no clusterUuid or status, so it is a request, not what describe prints")
+	}
+	zone := names.Last(cluster.GetConfig().GetGceClusterConfig().GetZoneUri())
+	region := cmp.Or(cluster.GetLabels()["goog-dataproc-location"], geography.RegionOf(zone))
+	name, err := clusters.compose(tx, cluster.GetProjectId(), region, cluster.GetClusterName())
+	if err != nil {
+		return err
+	}
+	tx = tx.In(placeOf(name).project)
+	clusters.store(tx, name, cluster)
+	// Its schedule starts to count at its next change, or an old copy would vanish at once.
+	tx.Unschedule(clusterExpires, name)
+	storage.EnsureBucket(tx, rules.StagingBucket(cluster), region)
+	return nil
+}

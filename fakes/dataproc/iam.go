@@ -1,0 +1,77 @@
+package dataproc
+
+import (
+	"context"
+	"path"
+
+	"cloud.google.com/go/iam/apiv1/iampb"
+
+	"github.com/emulator/emulator/fakes/internal/iampolicy"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+type iamService struct {
+	iampb.UnimplementedIAMPolicyServer
+}
+
+func iamRoutes() (routes []api.Route) {
+	for _, pattern := range []string{
+		"regions/*/clusters", "regions/*/jobs", "regions/*/operations", "regions/*/autoscalingPolicies",
+		"regions/*/workflowTemplates", "locations/*/autoscalingPolicies", "locations/*/workflowTemplates",
+	} {
+		one := "/v1/{resource=projects/*/" + pattern + "/*}"
+		routes = append(routes,
+			api.Route{Verb: "POST", Path: one + ":getIamPolicy", Body: "*", RPC: "GetIamPolicy"},
+			api.Route{Verb: "GET", Path: one + ":getIamPolicy", RPC: "GetIamPolicy", BetaOnly: true},
+			api.Route{Verb: "POST", Path: one + ":setIamPolicy", Body: "*", RPC: "SetIamPolicy"},
+			api.Route{Verb: "POST", Path: one + ":testIamPermissions", Body: "*", RPC: "TestIamPermissions"},
+		)
+	}
+	return routes
+}
+
+// policyHolder returns the one name of a resource that exists and can have a policy.
+func policyHolder(tx *state.Tx, resource string) (name string, err error) {
+	switch path.Base(path.Dir(resource)) {
+	case clusters.word:
+		name, _, err = clusters.sealed().named(tx, resource)
+	case jobs.word:
+		name, _, err = jobs.sealed().named(tx, resource)
+	case operations.word:
+		name, _, err = operations.sealed().named(tx, resource)
+	case policies.word:
+		name, _, err = policies.sealed().named(tx, resource)
+	case templates.word:
+		name, _, err = templates.sealed().named(tx, resource)
+	default:
+		err = apierror.Invalidf("Resource '%s' is not a cluster, job, operation, autoscaling policy or workflow template.", resource).At("resource")
+	}
+	return name, err
+}
+
+func (iamService) GetIamPolicy(ctx context.Context, req *iampb.GetIamPolicyRequest) (*iampb.Policy, error) {
+	tx := state.From(ctx)
+	name, err := policyHolder(tx, req.GetResource())
+	return iampolicy.Get(tx, name), err
+}
+
+func (iamService) SetIamPolicy(ctx context.Context, req *iampb.SetIamPolicyRequest) (*iampb.Policy, error) {
+	tx := state.From(ctx)
+	name, err := policyHolder(tx, req.GetResource())
+	if err != nil {
+		return nil, err
+	}
+	policy, err := iampolicy.Set(tx, name, req.GetPolicy())
+	if operation, _ := operations.Get(tx, name); operation.GetDone() {
+		iampolicy.Policies.Retire(tx, name) // it is forgotten in its turn, as the operation is
+	}
+	return policy, err
+}
+
+// TestIamPermissions grants everything, since no credentials are checked.
+func (iamService) TestIamPermissions(ctx context.Context, req *iampb.TestIamPermissionsRequest) (*iampb.TestIamPermissionsResponse, error) {
+	_, err := policyHolder(state.From(ctx), req.GetResource())
+	return &iampb.TestIamPermissionsResponse{Permissions: req.GetPermissions()}, err
+}

@@ -1,0 +1,91 @@
+package dataproc
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/fakes/internal/filter"
+	"github.com/emulator/emulator/fakes/internal/page"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const maxPageSize = 1000
+
+type pageRequest interface {
+	GetPageSize() int32
+	GetPageToken() string
+}
+
+type parentRequest interface {
+	pageRequest
+	GetParent() string
+}
+
+// listing says how one collection is filtered and ordered.
+type listing[T any] struct {
+	pageSize int // by default
+	filter   string
+	fields   map[string]func(T) []string
+	labels   func(T) map[string]string
+	keep     func(T) bool
+
+	newestFirst bool // in place of by name
+}
+
+func (c collection[T]) list(tx *state.Tx, p place, r pageRequest, l listing[T]) ([]T, string, error) {
+	wanted, err := l.parseFilter()
+	if err != nil {
+		return nil, "", apierror.Invalidf("Invalid filter '%s': %v.", l.filter, err).At("filter")
+	}
+	if l.filter == "" && !l.newestFirst && l.keep == nil { // the index is built from fields
+		c = c.sealed()
+	}
+	keep := func(_ string, value T) bool { return (l.keep == nil || l.keep(value)) && wanted(l.values(value)) }
+	request := page.Request{Prefix: c.prefix(p), Token: r.GetPageToken(), Size: int(r.GetPageSize()), Default: l.pageSize, Max: maxPageSize}
+	if !l.newestFirst {
+		return page.Of(tx, c.Table, request, keep)
+	}
+	request.Prefix = p.byAge(c.word)
+	after, err := request.After()
+	if err != nil {
+		return nil, "", err
+	}
+	values, next := page.Cut(request, c.under(tx, p, request.Prefix, after), keep)
+	return values, next, nil
+}
+
+func (l listing[T]) parseFilter() (filter.Filter, error) {
+	known := slices.Sorted(maps.Keys(l.fields))
+	if l.labels != nil {
+		known = append(known, "labels.")
+	}
+	return filter.Parse(l.filter, known...)
+}
+
+func (l listing[T]) values(resource T) filter.Values {
+	return func(field string) []string {
+		if key, isLabel := strings.CutPrefix(field, "labels."); isLabel {
+			if value, set := l.labels(resource)[key]; set {
+				return []string{value}
+			}
+			return nil
+		}
+		return l.fields[field](resource)
+	}
+}
+
+func instant(t *timestamppb.Timestamp) []string { return []string{t.AsTime().Format(time.RFC3339Nano)} }
+
+// listUnder is list for a request that names its parent.
+func (c collection[T]) listUnder(tx *state.Tx, r parentRequest, l listing[T]) ([]T, string, error) {
+	p, err := parsePlace(tx, r.GetParent())
+	if err != nil {
+		return nil, "", err
+	}
+	return c.list(tx, p, r, l)
+}

@@ -1,0 +1,98 @@
+package dataproc
+
+import (
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/fakes/internal/iampolicy"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/schema"
+)
+
+// operationEnds is the event that finishes an operation. Its "work" argument says how.
+const operationEnds = "dataproc.operation-ends"
+
+// The kinds of work behind an operation.
+const (
+	clusterWork   = "cluster"
+	nodeGroupWork = "node-group"
+	batchWork     = "batch"
+	sessionWork   = "session"
+)
+
+func newOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
+	operation := draftOperation(tx, p, metadata)
+	operations.Put(tx, operation.GetName(), operation)
+	return operation
+}
+
+// draftOperation returns an operation that is not stored yet.
+func draftOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
+	return &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
+}
+
+// scheduleEnd has an operation end when the request's operation time has passed.
+func scheduleEnd(tx *state.Tx, operation *lro.Operation, args map[string]string) {
+	tx.Schedule(state.Event{Kind: operationEnds, Name: operation.GetName(), Due: tx.Finish(), Args: args})
+}
+
+func endOperation(tx *state.Tx, e *state.Event) {
+	switch e.Args["work"] {
+	case clusterWork:
+		endClusterWork(tx, e)
+	case nodeGroupWork:
+		endNodeGroupWork(tx, e)
+	case batchWork:
+		endBatch(tx, e)
+	case sessionWork:
+		endSessionWork(tx, e)
+	}
+	wakeWorkflow(tx, e)
+}
+
+var cancelled = &state.Failure{Code: codes.Canceled, Message: "Operation was cancelled."}
+
+// finish ends an operation with a failure, or else a response, after edit has
+// brought its metadata up to date. A deleted operation stays deleted.
+func finish[M any, PM interface {
+	*M
+	proto.Message
+}](tx *state.Tx, name string, failure *state.Failure, response proto.Message, edit func(PM)) {
+	operation, found := operations.Get(tx, name)
+	if !found {
+		return
+	}
+	metadata := PM(new(M))
+	if operation.GetMetadata().UnmarshalTo(metadata) == nil {
+		edit(metadata)
+		operation.Metadata = schema.Pack(metadata)
+	}
+	conclude(tx, operation, failure, response)
+}
+
+// conclude stores an operation as done.
+func conclude(tx *state.Tx, operation *lro.Operation, failure *state.Failure, response proto.Message) {
+	name := operation.GetName()
+	operation.Done = true
+	if failure != nil {
+		operation.Result = &lro.Operation_Error{Error: failure.Err().Proto()}
+	} else {
+		operation.Result = &lro.Operation_Response{Response: schema.Pack(response)}
+	}
+	operations.Put(tx, name, operation)
+	operations.Retire(tx, name)
+	iampolicy.Policies.Retire(tx, name)
+}
+
+func operationStatus(tx *state.Tx, s pb.ClusterOperationStatus_State) *pb.ClusterOperationStatus {
+	return &pb.ClusterOperationStatus{State: s, StateStartTime: timestamppb.New(tx.Now)}
+}
+
+func doneStatus(tx *state.Tx) *pb.ClusterOperationStatus {
+	done := operationStatus(tx, pb.ClusterOperationStatus_DONE)
+	done.InnerState = "DONE"
+	return done
+}

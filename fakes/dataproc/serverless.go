@@ -1,0 +1,24 @@
+package dataproc
+
+import (
+	"time"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/internal/store/state"
+	rules "github.com/emulator/emulator/validation/dataproc"
+)
+
+func workloadFacts(tx *state.Tx, p place, id string, execution *pb.ExecutionConfig) rules.Facts {
+	f := withNetwork(tx, p.facts(tx), p.region, execution.GetNetworkUri(), execution.GetSubnetworkUri())
+	f.ID = id
+	return f
+}
+
+// usageSince bills a workload of the default size, for at least Google's minimum of a minute.
+func usageSince(tx *state.Tx, start *timestamppb.Timestamp) *pb.UsageMetrics {
+	const milliDCUs, shuffleGB = 11_850, 1200
+	seconds := int64(max(time.Minute, tx.Now.Sub(start.AsTime())).Seconds())
+	return &pb.UsageMetrics{MilliDcuSeconds: milliDCUs * seconds, ShuffleStorageGbSeconds: shuffleGB * seconds}
+}

@@ -1,0 +1,108 @@
+package gke
+
+import (
+	"cmp"
+	"context"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	rules "github.com/emulator/emulator/validation/gke"
+)
+
+// owned names the fields that only the server sets, though the protos do not say so.
+var owned = []string{"etag", "labelFingerprint", "resourceVersion", "conditions"}
+
+func (service) CreateCluster(ctx context.Context, req *pb.CreateClusterRequest) (*pb.Operation, error) {
+	tx, sent := state.From(ctx), req.GetCluster()
+	a := parseAddress(tx, req.GetParent(), req)
+	if err := a.checkPlace(false); err != nil {
+		return nil, err
+	}
+	a.cluster, a.pool = sent.GetName(), ""
+	network, subnetwork := rules.NetworkNames(a.project, a.region(), sent)
+	f := withNetwork(tx, facts(tx, a, nil), network, subnetwork)
+	cluster, err := finding.Explain(tx.Notes, finding.Write{Resource: a.key(), Sent: finding.Whole("cluster"), Owned: owned}, f,
+		func(f rules.Facts) (*pb.Cluster, error) { return rules.CreateCluster(f, sent) })
+	if err != nil {
+		return nil, err
+	}
+	if clusters.Has(tx, a.key()) {
+		return nil, apierror.Existsf("Already exists: %s.", a.link(a.project))
+	}
+	if err := rules.CheckRangesFree(f, sent, cluster); err != nil {
+		tx.FailOperation(err)
+	}
+	return start(tx, a, pb.Operation_CREATE_CLUSTER, nil, cluster)
+}
+
+func (service) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
+	tx := state.From(ctx)
+	cluster, err := readFrom(toShow(tx), tx, parseAddress(tx, req.GetName(), req))
+	if err != nil {
+		return nil, err
+	}
+	return shown(tx, cluster), nil
+}
+
+func (service) ListClusters(ctx context.Context, req *pb.ListClustersRequest) (*pb.ListClustersResponse, error) {
+	tx, response := state.From(ctx), &pb.ListClustersResponse{}
+	a := parseAddress(tx, req.GetParent(), req)
+	if err := a.checkPlace(true); err != nil {
+		return nil, err
+	}
+	for _, cluster := range toShow(tx).All(tx, a.under("clusters")) {
+		response.Clusters = append(response.Clusters, shown(tx, cluster))
+	}
+	return response, nil
+}
+
+func (service) DeleteCluster(ctx context.Context, req *pb.DeleteClusterRequest) (*pb.Operation, error) {
+	tx := state.From(ctx)
+	a := parseAddress(tx, req.GetName(), req)
+	cluster, err := readCluster(tx, a)
+	if err != nil {
+		return nil, err
+	}
+	a.pool = ""
+	return start(tx, a, pb.Operation_DELETE_CLUSTER, cluster, rule.Copy(cluster))
+}
+
+func (service) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRequest) (*pb.Operation, error) {
+	tx, u := state.From(ctx), req.GetUpdate()
+	a := parseAddress(tx, req.GetName(), req)
+	stored, err := readCluster(tx, a)
+	if err = cmp.Or(err, rules.CheckUpdate(u), rules.CheckEtag(u.GetEtag(), stored.GetEtag())); err != nil {
+		return nil, err
+	}
+	a.pool = ""
+	cluster, kind := stored, pb.Operation_UPDATE_CLUSTER
+	if change := rules.Update(u); !change.Empty() {
+		if cluster, err = changed(tx, a, stored, change); err != nil {
+			return nil, err
+		}
+	}
+	if u.GetDesiredMasterVersion() != "" {
+		kind = pb.Operation_UPGRADE_MASTER
+	}
+	if change := rules.PoolPart(u); !change.Empty() {
+		if a.pool, err = rules.ChoosePool(tx.Era, cluster, u.GetDesiredNodePoolId()); err != nil {
+			return nil, err
+		}
+		if cluster, err = withChangedPool(tx, a, cluster, change, ""); err != nil {
+			return nil, err
+		}
+		if u.GetDesiredNodePoolAutoscaling() == nil {
+			kind = pb.Operation_UPGRADE_NODES
+		}
+	}
+	return start(tx, a, kind, stored, cluster)
+}
+
+func changed(tx *state.Tx, a address, stored *pb.Cluster, change rules.Change) (*pb.Cluster, error) {
+	write := finding.Write{Resource: a.key(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.UpdateFields.ID}
+	return finding.Explain(tx.Notes, write, facts(tx, a, stored), change.Apply)
+}

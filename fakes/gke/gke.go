@@ -1,0 +1,42 @@
+// Package gke fakes GKE's control plane: names, states and operations. No
+// Kubernetes API runs. What happens to a request's content is in validation/gke.
+package gke
+
+import (
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+)
+
+type service struct {
+	pb.UnimplementedClusterManagerServer
+}
+
+// API returns the fake.
+func API() *api.API {
+	return &api.API{
+		Name: "container", Versions: []string{"v1", "v1beta1"}, RequestInfo: true,
+		Services: []api.Service{{Desc: &pb.ClusterManager_ServiceDesc, Impl: service{}}},
+		Routes:   restOnlyRoutes(),
+		IDFields: []string{"cluster.name", "nodePool.name"},
+		Instant:  []string{"CancelOperation", "CompleteNodePoolUpgrade"},
+
+		Resources:   []state.Kind{clusters.Kind()},
+		Bookkeeping: []state.Kind{operations.Kind(), ranges.Kind(), rotations.Kind()},
+		Events:      state.Handlers{operationEnds: endOperation},
+		Drift:       drift,
+		Adopt:       adopt,
+	}
+}
+
+func restOnlyRoutes() []api.Route {
+	const none = "google.protobuf.Empty"
+	return []api.Route{
+		{
+			Verb: "GET", Path: "/v1/{name=projects/*/locations/*/clusters/*}/.well-known/openid-configuration",
+			RPC: "GetOpenIDConfig", Request: none, Handle: openIDConfig,
+		},
+		{Verb: "GET", Path: "/v1/{name=projects/*}/locations", RPC: "ListLocations", Request: none, Handle: listLocations, BetaOnly: true},
+	}
+}

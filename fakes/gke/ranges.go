@@ -1,0 +1,71 @@
+package gke
+
+import (
+	"net/netip"
+	"slices"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/fakes/internal/compute"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/store/state"
+	rules "github.com/emulator/emulator/validation/gke"
+)
+
+// ranges maps NETWORK/CIDR to the cluster that took it.
+var ranges = state.Records[string]("gke.address-range")
+
+// maxRanges is how many ranges are remembered in a network, since each create reads them all.
+// Further ones are given out too, but are not seen to be in use.
+const maxRanges = 500
+
+// withNetwork adds what the rules need to give a cluster or a pool its ranges.
+func withNetwork(tx *state.Tx, f rules.Facts, network, subnetwork string) rules.Facts {
+	f.Network, f.Subnetwork = compute.Network(tx, network), compute.Subnetwork(tx, subnetwork)
+	take := func(block string) {
+		if prefix, err := netip.ParsePrefix(block); err == nil {
+			f.Taken = append(f.Taken, prefix)
+		}
+	}
+	for _, key := range ranges.Names(tx, network+"/") {
+		take(key[len(network)+1:])
+	}
+	for _, s := range compute.Subnetworks(tx.In(names.Segment(network, "projects"))) {
+		if s.Network == network {
+			take(s.Range)
+			for _, block := range s.Secondary {
+				take(block)
+			}
+		}
+	}
+	return f
+}
+
+// rangeKeys returns the keys of the ranges that a cluster takes from its network.
+func rangeKeys(c *pb.Cluster) (keys []string) {
+	for _, block := range rules.OwnRanges(c) {
+		keys = append(keys, c.GetNetworkConfig().GetNetwork()+"/"+block.String())
+	}
+	return keys
+}
+
+// claimRanges frees the ranges that a cluster no longer has, and takes those that it gained.
+func claimRanges(tx *state.Tx, a address, before, after *pb.Cluster) {
+	had, has := rangeKeys(before), rangeKeys(after)
+	for _, key := range had {
+		if slices.Contains(has, key) {
+			continue
+		}
+		if owner, _ := ranges.Get(tx, key); owner == a.key() {
+			ranges.Delete(tx, key)
+		}
+	}
+	for _, key := range has {
+		if slices.Contains(had, key) || ranges.Has(tx, key) {
+			continue
+		}
+		if len(ranges.Names(tx, after.GetNetworkConfig().GetNetwork()+"/")) < maxRanges {
+			ranges.Put(tx, key, a.key())
+		}
+	}
+}

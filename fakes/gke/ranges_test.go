@@ -1,0 +1,46 @@
+package gke_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/apitest"
+)
+
+func TestOverlapFailsTheOperation(t *testing.T) {
+	_, gke := start(t)
+	block := gke.Get(cluster).Get("clusterIpv4Cidr").String()
+	create := `{"cluster": {"name": "d", "initialNodeCount": 1, "clusterIpv4Cidr": ` + block + `}}`
+	message := poll(gke, gke.Do("POST", location+"/clusters", create)).Get("statusMessage").Text
+	if !strings.Contains(message, "not available") {
+		t.Errorf("statusMessage is %q", message)
+	}
+	gke.Get(location + "/clusters/d").Has(want{"status": `"ERROR"`})
+	gke.Do("DELETE", location+"/clusters/d", "")
+	gke.Do("DELETE", cluster, "")
+	poll(gke, gke.Do("POST", location+"/clusters", create)).Has(want{"status": `"DONE"`, "statusMessage": ""})
+}
+
+func TestRangesKeepClearOfSubnetworks(t *testing.T) {
+	_, gke := start(t)
+	addSubnetwork(gke, "10.0.0.0/9", "10.128.0.0/10")
+	gke.Do("POST", location+"/clusters", newCluster("d", `"network": "n", "subnetwork": "s", "clusterIpv4Cidr": "/10"`))
+	gke.Get(location + "/clusters/d").Has(want{"clusterIpv4Cidr": `"10.192.0.0/10"`, "privateClusterConfig.privateEndpoint": `"10.0.0.2"`})
+	gke.Do("POST", location+"/clusters/d/nodePools", `{"nodePool": {"name": "n", "networkConfig": {"podRange": "pods"}}}`)
+	gke.Get(location + "/clusters/d/nodePools/n").Has(want{"networkConfig.podIpv4CidrBlock": `"10.128.0.0/10"`})
+}
+
+func TestANetworkRemembers500Ranges(t *testing.T) {
+	_, gke := start(t) // c takes the first
+	create := func(name string, block int) apitest.Answer {
+		members := fmt.Sprintf(`"clusterIpv4Cidr": "172.%d.%d.0/24"`, 16+block/256, block%256)
+		return poll(gke, gke.Do("POST", location+"/clusters", newCluster(name, members)))
+	}
+	for block := 2; block <= 501; block++ {
+		create("c"+strconv.Itoa(block), block).Has(want{"error": ""})
+	}
+	create("remembered", 500).Has(want{"error.code": `3`})
+	create("forgotten", 501).Has(want{"error": ""})
+}

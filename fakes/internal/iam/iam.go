@@ -1,0 +1,86 @@
+// Package iam fakes service accounts.
+package iam
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/emulator/emulator/fakes/internal/iampolicy"
+	"github.com/emulator/emulator/fakes/internal/plain"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+const (
+	domain    = ".iam.gserviceaccount.com"
+	idPattern = `[a-zA-Z][a-zA-Z\d\-]*[a-zA-Z\d]`
+)
+
+var idSyntax = lazy.Regexp("^" + idPattern + "$")
+
+// API returns the fake.
+func API() *api.API {
+	service := plain.Standard("iam", "/v1/")
+	service.Missing = func(*plain.Collection, string) error { return apierror.NotFoundf("Unknown service account") }
+	service.Taken = func(_ *plain.Collection, name string) error {
+		id, _, _ := strings.Cut(names.Last(name), "@")
+		return apierror.Existsf("Service account %s already exists within project %s.", id, names.Parent(name))
+	}
+	service.Stamp = func(tx *state.Tx, _ *plain.Collection, name string, doc plain.Doc) plain.Doc {
+		id := tx.Mint().Digits("unique id", 21)
+		return doc.Patched(plain.Texts("name", name, "projectId", tx.Project(), "email", names.Last(name),
+			"uniqueId", id, "oauth2ClientId", id, "etag", "MDEwMjE5MjA="))
+	}
+	accounts := &plain.Collection{
+		Service: service, Path: "projects/*/serviceAccounts", Wrapper: "serviceAccount", IAM: true, ListKey: "accounts",
+	}
+	setDisabled := func(disabled jsontree.Value) plain.Action {
+		return func(tx *state.Tx, name string, doc, _ plain.Doc) (plain.Doc, error) {
+			_, err := accounts.Save(tx, name, doc.With("disabled", disabled))
+			return jsontree.Record(), err
+		}
+	}
+	accounts.Actions = map[string]plain.Action{"POST :disable": setDisabled(jsontree.Flag(true)), "POST :enable": setDisabled(jsontree.Value{})}
+	a := plain.API("iam", accounts)
+	a.Bookkeeping = []state.Kind{iampolicy.Policies.Kind(), plain.Operations()}
+	for i, endpoint := range a.Endpoints {
+		a.Endpoints[i].Handle = func(tx *state.Tx, r *api.Request) (api.Response, error) {
+			r.Params["name"] = canonical(tx, accounts, r.Params["name"])
+			return endpoint.Handle(tx.In(names.Segment(r.Params["name"], "projects")), r)
+		}
+	}
+	a.Endpoints = slices.Insert(a.Endpoints, 0, plain.JSON("POST", "/v1/{name=projects/*/serviceAccounts}",
+		func(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
+			id := r.JSON.Get("accountId").Text
+			if len(id) < 6 || len(id) > 30 || !idSyntax().MatchString(id) {
+				return plain.Doc{}, apierror.Invalidf("The account ID %q must have 6 to 30 characters and match %s.", id, idPattern)
+			}
+			return accounts.Create(tx, r.Name+"/"+id+"@"+tx.Project()+domain, jsontree.Record(r.JSON.Get("serviceAccount").Members...))
+		}))
+	return a
+}
+
+// canonical resolves the wildcard project and the unique id, which both name an account too.
+func canonical(tx *state.Tx, accounts *plain.Collection, name string) string {
+	ids, isAccount := names.Match(accounts.Path+"/*", name)
+	if !isAccount {
+		return name
+	}
+	if _, host, isEmail := strings.Cut(ids[1], "@"); isEmail {
+		if ids[0] == "-" {
+			ids[0] = cmp.Or(strings.TrimSuffix(host, domain), "-")
+		}
+		return "projects/" + ids[0] + "/serviceAccounts/" + ids[1]
+	}
+	for full, account := range accounts.Table.All(tx, "projects/") {
+		if account.Get("uniqueId").Text == ids[1] {
+			return full
+		}
+	}
+	return name
+}

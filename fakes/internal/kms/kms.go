@@ -1,0 +1,45 @@
+// Package kms fakes the key rings and keys that clusters name. It does no cryptography.
+package kms
+
+import (
+	"github.com/emulator/emulator/fakes/internal/plain"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+// API returns the fake.
+func API() *api.API {
+	service := plain.Standard("cloudkms", "/v1/")
+	rings := &plain.Collection{
+		Service: service, Path: "projects/*/locations/*/keyRings", Kind: "KeyRing", IDParameter: "keyRingId", IAM: true, Permanent: true,
+	}
+	keys := &plain.Collection{
+		Service: service, Path: rings.Path + "/*/cryptoKeys", Kind: "CryptoKey", IDParameter: "cryptoKeyId", IAM: true, Permanent: true,
+		Defaults: `{"destroyScheduledDuration": "2592000s",
+			"versionTemplate": {"protectionLevel": "SOFTWARE", "algorithm": "GOOGLE_SYMMETRIC_ENCRYPTION"}}`,
+	}
+	versions := &plain.Collection{
+		Service: service, Path: keys.Path + "/*/cryptoKeyVersions", Kind: "CryptoKeyVersion", Permanent: true,
+		Defaults: `{"state": "ENABLED"}`, MintID: service.NextNumber,
+		Prepare: func(tx *state.Tx, name string, doc plain.Doc) (plain.Doc, error) {
+			key, err := keys.Get(tx, names.Parent(name))
+			return doc.Patched(key.Get("versionTemplate")), err
+		},
+	}
+	versions.Actions = map[string]plain.Action{
+		"POST :destroy": versions.SetState("DESTROY_SCHEDULED"), "POST :restore": versions.SetState("DISABLED"),
+	}
+	keys.Creating = func(tx *state.Tx, name string, key plain.Doc) error {
+		if _, err := rings.Get(tx, names.Parent(name)); err != nil {
+			return err
+		}
+		first, err := versions.Create(tx, name+"/cryptoKeyVersions/1", jsontree.Record())
+		if key.Get("purpose").Text == "ENCRYPT_DECRYPT" {
+			service.Table.Put(tx, name, key.With("primary", first))
+		}
+		return err
+	}
+	return plain.API("cloudkms", rings, keys, versions)
+}

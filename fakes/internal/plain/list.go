@@ -1,0 +1,64 @@
+package plain
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/emulator/emulator/fakes/internal/page"
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+// PageRequest reads the paging parameters of a list.
+func PageRequest(r *api.Request, prefix string) page.Request {
+	size, _ := strconv.Atoi(cmp.Or(r.Query.Get("pageSize"), r.Query.Get("maxResults")))
+	return page.Request{Prefix: prefix, Token: r.Query.Get("pageToken"), Size: size, Default: 500, Max: 1000}
+}
+
+// WithNextPage adds the token of the next page, if there is one.
+func WithNextPage(list Doc, token string) Doc {
+	if token == "" {
+		return list
+	}
+	return list.With("nextPageToken", jsontree.Text(token))
+}
+
+func (c *Collection) list(tx *state.Tx, r *Request) (Doc, error) {
+	request := PageRequest(r.Request, r.Name+"/")
+	wanted, err := Filter(r.Query.Get("filter"))
+	if err != nil {
+		return Doc{}, err
+	}
+	parent := r.Query.Get("parent")
+	items, next, err := page.Of(tx, c.Table, request, func(name string, doc Doc) bool {
+		direct := !strings.Contains(strings.TrimPrefix(name, request.Prefix), "/")
+		return direct && doc.Kind == jsontree.Object && wanted(doc) && (parent == "" || sameParent(tx, parent, doc))
+	})
+	if err != nil {
+		return Doc{}, err
+	}
+	if c.GivenIDs != nil && request.Token == "" {
+		for _, id := range c.GivenIDs(tx, r.Name) {
+			if name := request.Prefix + id; !c.Table.Has(tx, name) {
+				if doc, given := c.Given(tx, name); given && wanted(doc) {
+					items = append(items, doc)
+				}
+			}
+		}
+	}
+	list := jsontree.Record()
+	if c.Page != nil {
+		list = c.Page(c, r.Name, items)
+	} else if items != nil {
+		list = list.With(cmp.Or(c.ListKey, names.Last(c.Path)), jsontree.List(items...))
+	}
+	return WithNextPage(list, next), nil
+}
+
+// sameParent serves the flat collections, such as tag keys, that are listed by ?parent=.
+func sameParent(tx *state.Tx, parent string, doc Doc) bool {
+	return tx.ProjectID(names.Last(parent)) == tx.ProjectID(names.Last(doc.Get("parent").Text))
+}

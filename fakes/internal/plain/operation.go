@@ -1,0 +1,45 @@
+package plain
+
+import (
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+var operations = state.Records[Doc]("neighbour.operation")
+
+// Operations is the table of every neighbour's operations.
+func Operations() state.Kind { return operations.Kind() }
+
+// LongRunning makes a service answer writes with an operation that is already done.
+func (s *Service) LongRunning() *Service {
+	s.Answer = func(tx *state.Tx, _, name string, result Doc) Doc {
+		parent := ""
+		if location := names.Segment(name, "locations"); location != "" {
+			parent = "projects/" + tx.Project() + "/locations/" + location + "/"
+		}
+		return KeepOperation(tx, parent+"operations/operation-"+tx.Mint().UUID("operation"), func(name string) Doc {
+			return jsontree.Record().With("name", jsontree.Text(name)).With("done", jsontree.Flag(true)).With("response", result)
+		})
+	}
+	return s
+}
+
+// KeepOperation stores a finished operation, so that clients can poll it.
+func KeepOperation(tx *state.Tx, name string, build func(name string) Doc) Doc {
+	operation := build(name)
+	operations.Put(tx, name, operation)
+	operations.Retire(tx, name)
+	return operation
+}
+
+// ReadOperation returns the endpoint that reads operations under a path.
+func (s *Service) ReadOperation(verb, path string) api.Endpoint {
+	return JSON(verb, s.Root+path, func(tx *state.Tx, r *Request) (Doc, error) {
+		if operation, found := operations.Get(tx, r.Name); found {
+			return operation, nil
+		}
+		return Doc{}, s.Missing(&Collection{Kind: "Operation"}, r.Name)
+	})
+}

@@ -1,0 +1,141 @@
+package plain
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/emulator/emulator/fakes/internal/iampolicy"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/schema"
+)
+
+// Endpoints returns the routes of some collections.
+func Endpoints(collections ...*Collection) []api.Endpoint {
+	var endpoints []api.Endpoint
+	for _, c := range collections {
+		endpoints = append(endpoints, c.endpoints()...)
+	}
+	return endpoints
+}
+
+func (c *Collection) endpoints() []api.Endpoint {
+	all, one := c.Root+"{name="+c.Path+"}", c.Root+"{name="+c.Path+"/*}"
+	endpoints := []api.Endpoint{JSON("GET", one, c.get), JSON("GET", all, c.list), JSON("PATCH", one, c.patch)}
+	if c.CreatedByPut {
+		endpoints = append(endpoints, JSON("PUT", one, c.put))
+	}
+	if c.IDParameter != "" || c.IDField != "" || c.MintID != nil {
+		endpoints = append(endpoints, JSON("POST", all, c.post))
+	}
+	if !c.Permanent {
+		endpoints = append(endpoints, JSON("DELETE", one, c.delete))
+	}
+	for key, action := range c.Actions {
+		verb, suffix, _ := strings.Cut(key, " ")
+		endpoints = append(endpoints, JSON(verb, one+suffix, func(tx *state.Tx, r *Request) (Doc, error) {
+			doc, err := c.Get(tx, r.Name)
+			if err != nil {
+				return doc, err
+			}
+			return action(tx, r.Name, doc, r.JSON)
+		}))
+	}
+	if c.IAM {
+		endpoints = append(endpoints, IAM(one, func(tx *state.Tx, name string) (string, error) {
+			_, err := c.Get(tx, name)
+			return name, err
+		})...)
+	}
+	return endpoints
+}
+
+func (c *Collection) sent(r *Request) Doc {
+	if wrapped := r.JSON.Get(c.Wrapper); c.Wrapper != "" && wrapped.Kind == jsontree.Object {
+		return wrapped
+	}
+	return r.JSON
+}
+
+func (c *Collection) get(tx *state.Tx, r *Request) (Doc, error) { return c.Get(tx, r.Name) }
+
+var idSyntax = lazy.Regexp(`^[\w.@~+-]+$`)
+
+func (c *Collection) post(tx *state.Tx, r *Request) (Doc, error) {
+	var id string
+	switch {
+	case c.IDParameter != "":
+		id = cmp.Or(r.Query.Get(c.IDParameter), r.Query.Get(schema.SnakeCase(c.IDParameter)))
+	case c.IDField != "":
+		id = r.JSON.At(c.IDField).Text
+	default:
+		id = c.MintID(tx, r.Name)
+	}
+	if !idSyntax().MatchString(id) {
+		return Doc{}, apierror.Invalidf("Invalid value for field '%s': '%s'.", cmp.Or(c.IDParameter, c.IDField), id).WithReason("invalid")
+	}
+	r.Name += "/" + id
+	return c.put(tx, r)
+}
+
+func (c *Collection) put(tx *state.Tx, r *Request) (Doc, error) {
+	doc, err := c.Create(tx, r.Name, c.sent(r))
+	if err != nil {
+		return doc, err
+	}
+	return c.Done(tx, "insert", r.Name, doc), nil
+}
+
+func (c *Collection) patch(tx *state.Tx, r *Request) (Doc, error) {
+	doc, err := c.Get(tx, r.Name)
+	if err != nil {
+		return doc, err
+	}
+	changed, err := masked(doc, c.sent(r), cmp.Or(r.Query.Get("updateMask"), r.JSON.Get("updateMask").Text))
+	if err != nil {
+		return doc, err
+	}
+	if doc, err = c.Save(tx, r.Name, changed.With("name", doc.Get("name"))); err != nil {
+		return doc, err
+	}
+	return c.Done(tx, "patch", r.Name, doc), nil
+}
+
+// maxMaskSteps bounds the field names in a mask, since each one copies a part of the document.
+const maxMaskSteps = jsontree.MaxDepth
+
+// masked returns doc with the masked fields taken from sent; with no mask, sent is merged in.
+func masked(doc, sent Doc, mask string) (Doc, error) {
+	if mask == "" {
+		return doc.Patched(sent), nil
+	}
+	if strings.Count(mask, ",")+strings.Count(mask, ".")+strings.Count(mask, "[") >= maxMaskSteps {
+		return doc, apierror.Invalidf("The emulator takes at most %d field names in this API's masks.", maxMaskSteps)
+	}
+	for text := range strings.SplitSeq(mask, ",") {
+		if path := jsontree.ParsePath(schema.CamelCase(strings.TrimSpace(text))); len(path) > 0 {
+			doc = doc.Put(path, sent.Follow(path))
+		}
+	}
+	return doc, nil
+}
+
+func (c *Collection) delete(tx *state.Tx, r *Request) (Doc, error) {
+	doc, err := c.Get(tx, r.Name)
+	if err == nil && c.Deleting != nil {
+		err = c.Deleting(tx, r.Name, doc)
+	}
+	if err != nil {
+		return doc, err
+	}
+	c.Table.Delete(tx, r.Name)
+	c.Table.DeleteAll(tx, r.Name+"/")
+	iampolicy.Policies.Delete(tx, r.Name)
+	if _, given := c.Find(tx, r.Name); given {
+		c.Table.Put(tx, r.Name, gone)
+	}
+	return c.Done(tx, "delete", r.Name, jsontree.Record()), nil
+}

@@ -1,0 +1,194 @@
+// Package storage fakes the buckets and objects that Dataproc and its clients use.
+package storage
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/emulator/emulator/fakes/internal/iampolicy"
+	"github.com/emulator/emulator/fakes/internal/page"
+	"github.com/emulator/emulator/fakes/internal/plain"
+	"github.com/emulator/emulator/internal/cloud/mint"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+const (
+	root    = "/storage/v1/"
+	linkURL = "https://www.googleapis.com" + root
+)
+
+type bucket struct {
+	Project string `json:"project"`
+	// Assumed marks a bucket that a cluster named and nobody made. Making it later is no conflict.
+	Assumed  bool      `json:"assumed,omitempty"`
+	Metadata plain.Doc `json:"metadata"`
+}
+
+// buckets is keyed by "b/NAME", since bucket names belong to no project.
+var buckets = state.Records[bucket]("storage.bucket")
+
+// API returns the fake.
+func API() *api.API {
+	const one = root + "b/{bucket}"
+	return &api.API{
+		Name: "storage", LegacyErrors: true,
+		Resources: []state.Kind{buckets.Kind()}, Bookkeeping: []state.Kind{objects.Kind(), contents.Kind(), uploads.Kind()},
+		Endpoints: slices.Concat(objectEndpoints(), uploadEndpoints(), []api.Endpoint{
+			plain.JSON("POST", root+"b", createBucket),
+			plain.JSON("GET", root+"b", listBuckets),
+			plain.JSON("GET", root+"projects/{project}/serviceAccount", serviceAccount),
+			inBucket("GET", one, func(_ *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
+				return api.Response{JSON: b.Metadata}, nil
+			}),
+			inBucket("PATCH", one, patchBucket),
+			inBucket("DELETE", one, deleteBucket),
+			inBucket("GET", one+"/iam", getPolicy),
+			inBucket("PUT", one+"/iam", setPolicy),
+			// The provider lists caches before it deletes a bucket; none can be made here.
+			inBucket("GET", one+"/anywhereCaches", noCaches),
+		}),
+	}
+}
+
+func (b bucket) key() string { return "b/" + b.Metadata.Get("name").Text }
+
+// inBucket returns an endpoint that acts, for the bucket's project, on a bucket that exists.
+func inBucket(verb, path string, handle func(*state.Tx, bucket, *api.Request) (api.Response, error)) api.Endpoint {
+	return api.Endpoint{Verb: verb, Path: path, Handle: func(tx *state.Tx, r *api.Request) (api.Response, error) {
+		b, found := buckets.Get(tx, "b/"+r.Params["bucket"])
+		if !found {
+			return api.Response{}, apierror.NotFoundf("The specified bucket does not exist.")
+		}
+		return handle(tx.In(b.Project), b, r)
+	}}
+}
+
+var bucketDefaults = jsontree.MustParse(`{
+	"storageClass": "STANDARD",
+	"iamConfiguration": {
+		"bucketPolicyOnly": {"enabled": false}, "uniformBucketLevelAccess": {"enabled": false}, "publicAccessPrevention": "inherited"},
+	"softDeletePolicy": {"retentionDurationSeconds": "604800"}}`)
+
+func newBucket(tx *state.Tx, name string, sent plain.Doc) bucket {
+	location, locationType := strings.ToUpper(cmp.Or(sent.Get("location").Text, "US")), "multi-region"
+	if strings.Contains(location, "-") {
+		locationType = "region"
+	}
+	now := plain.Now(tx).Text
+	return bucket{Project: tx.Project(), Metadata: bucketDefaults.Patched(sent).Patched(plain.Texts(
+		"kind", "storage#bucket", "id", name, "name", name, "selfLink", linkURL+"b/"+name,
+		"projectNumber", mint.ProjectNumber(tx.Project()), "metageneration", "1", "etag", "CAE=",
+		"location", location, "locationType", locationType, "timeCreated", now, "updated", now,
+	)).Put(jsontree.ParsePath("softDeletePolicy.effectiveTime"), plain.Now(tx))}
+}
+
+// EnsureBucket makes a bucket exist, for the transaction's project unless it does already.
+func EnsureBucket(tx *state.Tx, name, location string) {
+	if name != "" && !buckets.Has(tx, "b/"+name) {
+		b := newBucket(tx, name, plain.Texts("location", location))
+		b.Assumed = true
+		buckets.Put(tx, b.key(), b)
+	}
+}
+
+var bucketName = lazy.Regexp(`^[a-z0-9][-_.a-z0-9]+[a-z0-9]$`)
+
+func createBucket(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
+	name, project := r.JSON.Get("name").Text, r.Query.Get("project")
+	switch old, taken := buckets.Get(tx, "b/"+name); {
+	case project == "":
+		return plain.Doc{}, apierror.Invalidf("Required parameter: project").WithReason("required")
+	case !bucketName().MatchString(name) || len(name) > 222:
+		return plain.Doc{}, apierror.Invalidf("Invalid bucket name: '%s'", name).WithReason("invalid")
+	case taken && !old.Assumed:
+		return plain.Doc{}, conflict("Your previous request to create the named bucket succeeded and you already own it.")
+	}
+	tx = tx.In(tx.ProjectID(project))
+	b := newBucket(tx, name, r.JSON)
+	buckets.Put(tx, b.key(), b)
+	return b.Metadata, nil
+}
+
+func conflict(message string) error { return apierror.Existsf("%s", message).WithReason("conflict") }
+
+func listBuckets(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
+	project := tx.ProjectID(r.Query.Get("project"))
+	found, next, err := page.Of(tx, buckets, plain.PageRequest(r.Request, "b/"+r.Query.Get("prefix")),
+		func(_ string, b bucket) bool { return b.Project == project })
+	var items []plain.Doc
+	for _, b := range found {
+		items = append(items, b.Metadata)
+	}
+	return plain.WithNextPage(listOf("storage#buckets", items), next), err
+}
+
+func listOf(kind string, items []plain.Doc) plain.Doc {
+	if items == nil {
+		return plain.Texts("kind", kind)
+	}
+	return plain.Texts("kind", kind).With("items", jsontree.List(items...))
+}
+
+func patchBucket(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {
+	patch, err := plain.ParseObject(r.Body)
+	if err != nil {
+		return api.Response{}, err
+	}
+	b.Metadata = revised(tx, b.Metadata, patch.Without("location"))
+	buckets.Put(tx, b.key(), b)
+	return api.Response{JSON: b.Metadata}, nil
+}
+
+func revised(tx *state.Tx, metadata, patch plain.Doc) plain.Doc {
+	generation := strconv.FormatInt(metadata.Get("metageneration").Int64()+1, 10)
+	return metadata.Patched(patch.Without("name", "id", "bucket", "size", "generation")).
+		Patched(plain.Texts("metageneration", generation, "updated", plain.Now(tx).Text))
+}
+
+func deleteBucket(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
+	if !b.removeIfEmpty(tx) {
+		return api.Response{}, conflict("The bucket you tried to delete is not empty.")
+	}
+	return api.Response{Status: http.StatusNoContent}, nil
+}
+
+func (b bucket) removeIfEmpty(tx *state.Tx) (removed bool) {
+	if objects.HasAny(tx, b.key()+"/o/") {
+		return false
+	}
+	buckets.Delete(tx, b.key())
+	iampolicy.Policies.Delete(tx, b.key())
+	return true
+}
+
+func getPolicy(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
+	identity := plain.Texts("kind", "storage#policy", "resourceId", "projects/_/buckets/"+b.Metadata.Get("name").Text)
+	return api.Response{JSON: identity.Patched(plain.Policy(tx, b.key()))}, nil
+}
+
+func setPolicy(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {
+	policy, err := plain.ParseObject(r.Body)
+	if err == nil {
+		_, err = plain.SetPolicy(tx, b.key(), policy)
+	}
+	if err != nil {
+		return api.Response{}, err
+	}
+	return getPolicy(tx, b, r)
+}
+
+func noCaches(*state.Tx, bucket, *api.Request) (api.Response, error) {
+	return api.Response{JSON: listOf("storage#anywhereCaches", nil)}, nil
+}
+
+func serviceAccount(tx *state.Tx, _ *plain.Request) (plain.Doc, error) {
+	address := "service-" + mint.ProjectNumber(tx.Project()) + "@gs-project-accounts.iam.gserviceaccount.com"
+	return plain.Texts("kind", "storage#serviceAccount", "email_address", address), nil
+}

@@ -1,0 +1,125 @@
+package storage
+
+import (
+	"cmp"
+	"crypto/md5"
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+
+	"github.com/emulator/emulator/fakes/internal/page"
+	"github.com/emulator/emulator/fakes/internal/plain"
+	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+// Both tables are keyed by "b/BUCKET/o/OBJECT". Only the newest generation is kept.
+var (
+	objects  = state.Records[plain.Doc]("storage.object")
+	contents = state.Records[[]byte]("storage.content")
+)
+
+// WriteObject stores text at a gs:// URI, making its bucket exist.
+func WriteObject(tx *state.Tx, uri, text string) {
+	bucketName, name, _ := strings.Cut(strings.TrimPrefix(uri, "gs://"), "/")
+	EnsureBucket(tx, bucketName, "")
+	if b, found := buckets.Get(tx, "b/"+bucketName); found {
+		putObject(tx.In(b.Project), b, plain.Texts("name", name, "contentType", "text/plain"), []byte(text))
+	}
+}
+
+func putObject(tx *state.Tx, b bucket, sent plain.Doc, content []byte) plain.Doc {
+	name, bucketName := sent.Get("name").Text, b.Metadata.Get("name").Text
+	key, path := b.key()+"/o/"+name, b.key()+"/o/"+url.PathEscape(name)
+	old, _ := objects.Get(tx, key)
+	generation := strconv.FormatInt(max(tx.Now.UnixMicro(), old.Get("generation").Int64()+1), 10)
+	digest, now := md5.Sum(content), plain.Now(tx).Text
+	checksum := binary.BigEndian.AppendUint32(nil, crc32.Checksum(content, crc32.MakeTable(crc32.Castagnoli)))
+	metadata := plain.Texts("contentType", "application/octet-stream").With("storageClass", b.Metadata.Get("storageClass")).
+		Patched(sent).Patched(plain.Texts(
+		"kind", "storage#object", "id", bucketName+"/"+name+"/"+generation, "bucket", bucketName, "selfLink", linkURL+path,
+		"mediaLink", "https://storage.googleapis.com/download"+root+path+"?generation="+generation+"&alt=media",
+		"generation", generation, "metageneration", "1", "size", strconv.Itoa(len(content)), "etag", "CAE=",
+		"md5Hash", base64.StdEncoding.EncodeToString(digest[:]), "crc32c", base64.StdEncoding.EncodeToString(checksum),
+		"timeCreated", now, "updated", now))
+	objects.Put(tx, key, metadata)
+	contents.Put(tx, key, content)
+	return metadata
+}
+
+func objectEndpoints() []api.Endpoint {
+	const one = root + "b/{bucket}/o/{object}"
+	return []api.Endpoint{
+		inBucket("GET", root+"b/{bucket}/o", listObjects),
+		onObject("GET", one, getObject),
+		onObject("GET", "/download"+one, getObject),
+		onObject("PATCH", one, func(tx *state.Tx, key string, metadata plain.Doc, r *api.Request) (api.Response, error) {
+			patch, err := plain.ParseObject(r.Body)
+			metadata = revised(tx, metadata, patch)
+			objects.Put(tx, key, metadata)
+			return api.Response{JSON: metadata}, err
+		}),
+		onObject("DELETE", one, func(tx *state.Tx, key string, _ plain.Doc, _ *api.Request) (api.Response, error) {
+			objects.Delete(tx, key)
+			contents.Delete(tx, key)
+			return api.Response{Status: http.StatusNoContent}, nil
+		}),
+	}
+}
+
+type objectHandler func(tx *state.Tx, key string, metadata plain.Doc, r *api.Request) (api.Response, error)
+
+// onObject returns an endpoint that acts on an object that exists and meets the request's conditions.
+func onObject(verb, path string, handle objectHandler) api.Endpoint {
+	return inBucket(verb, path, func(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {
+		key := b.key() + "/o/" + r.Params["object"]
+		metadata, found := objects.Get(tx, key)
+		if wanted := r.Query.Get("generation"); !found || (wanted != "" && wanted != metadata.Get("generation").Text) {
+			return api.Response{}, apierror.NotFoundf("No such object: %s/%s", r.Params["bucket"], r.Params["object"])
+		}
+		if err := checkGeneration(metadata, r.Query); err != nil {
+			return api.Response{}, err
+		}
+		return handle(tx, key, metadata, r)
+	})
+}
+
+// checkGeneration applies ifGenerationMatch, where 0 means that there must be no object.
+func checkGeneration(metadata plain.Doc, query url.Values) error {
+	if wanted := query.Get("ifGenerationMatch"); wanted != "" && wanted != cmp.Or(metadata.Get("generation").Text, "0") {
+		return &apierror.Error{
+			Code: codes.FailedPrecondition, HTTPStatus: http.StatusPreconditionFailed, Reason: "conditionNotMet",
+			Message: "At least one of the pre-conditions you specified did not hold.",
+		}
+	}
+	return nil
+}
+
+func listObjects(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {
+	prefix, delimiter := r.Query.Get("prefix"), r.Query.Get("delimiter")
+	found, next, err := page.Of(tx, objects, plain.PageRequest(r, b.key()+"/o/"+prefix), nil)
+	var items []plain.Doc
+	var folders []string
+	for _, metadata := range found {
+		folder, _, nested := strings.Cut(strings.TrimPrefix(metadata.Get("name").Text, prefix), delimiter)
+		switch folder = prefix + folder + delimiter; {
+		case delimiter == "" || !nested:
+			items = append(items, metadata)
+		case folders == nil || folders[len(folders)-1] != folder:
+			folders = append(folders, folder)
+		}
+	}
+	list := plain.WithNextPage(listOf("storage#objects", items), next)
+	if folders != nil {
+		list = list.With("prefixes", jsontree.Texts(folders...))
+	}
+	return api.Response{JSON: list}, err
+}

@@ -1,0 +1,166 @@
+// Package finding works out how what a client sent differs from what it will
+// read back, and which rule made each difference.
+package finding
+
+import (
+	"encoding/json"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/restjson"
+	"github.com/emulator/emulator/internal/wire/schema"
+)
+
+// Kind says what happened to a field.
+type Kind string
+
+// The kinds of finding.
+const (
+	Rejected  Kind = "rejected"  // the request was refused
+	Changed   Kind = "changed"   // the client set it and reads back something else
+	Dropped   Kind = "dropped"   // the client set it, to more than a zero, and it is gone
+	Ignored   Kind = "ignored"   // an update's body differs from the stored value outside its mask
+	Defaulted Kind = "defaulted" // the client left it out and the server filled it
+)
+
+// Kinds lists every kind, the gravest first.
+var Kinds = []Kind{Rejected, Changed, Dropped, Ignored, Defaulted}
+
+// Finding is one difference between a request and a later read.
+type Finding struct {
+	Kind    Kind            `json:"kind"`
+	Field   string          `json:"field"`
+	Sent    json.RawMessage `json:"sent,omitempty"`
+	Stored  json.RawMessage `json:"stored,omitempty"`
+	Rule    string          `json:"rule"`
+	Message string          `json:"message,omitempty"` // of a refusal
+}
+
+// Write says how a request bears on a resource.
+type Write struct {
+	Resource string    // the name that a read takes
+	Sent     []Mapping // where the request's parts land
+	Owned    []string  // names of fields that the server alone sets, beyond the output-only ones
+
+	// The rest is for updates.
+	Before    proto.Message
+	Mask      []string // the resource's paths that may change; nil for all that were sent
+	Unapplied string   // the rule behind a value that was sent and never stored
+}
+
+// Mapping leads from a path in the request to one in the resource; "" is the whole.
+type Mapping struct{ From, To string }
+
+// Whole maps one field of the request onto the whole resource.
+func Whole(requestField string) []Mapping { return []Mapping{{From: requestField}} }
+
+// Notes is what a handler leaves behind so that its request can be explained
+// later. Working findings out costs milliseconds, so it waits until someone
+// asks. A nil *Notes takes nothing.
+type Notes struct {
+	write   Write
+	rerun   func(rule.Watcher) (proto.Message, error)
+	refusal *apierror.Error
+}
+
+// Explain runs rules, and notes how to run them again. So run must be pure, and
+// nothing that it reads may be changed afterwards.
+func Explain[F any, T proto.Message, PF interface {
+	*F
+	Watch(rule.Watcher)
+}](notes *Notes, write Write, facts F, run func(F) (T, error)) (T, error) {
+	if notes != nil && notes.rerun == nil {
+		notes.write = write
+		notes.rerun = func(watcher rule.Watcher) (proto.Message, error) {
+			watched := facts
+			PF(&watched).Watch(watcher)
+			return run(watched)
+		}
+	}
+	return run(facts)
+}
+
+// Rejected notes a refusal.
+func (n *Notes) Rejected(refusal *apierror.Error) {
+	if n != nil {
+		n.refusal = refusal
+	}
+}
+
+// Name names the resource, where the server picks its id.
+func (n *Notes) Name(resource string) {
+	if n != nil {
+		n.write.Resource = resource
+	}
+}
+
+// Resource returns the name of what the request wrote; "" if no rules ran.
+func (n *Notes) Resource() string { return n.write.Resource }
+
+// Account is what became of one request.
+type Account struct {
+	Stored   jsontree.Value // the resource as the rules left it
+	Findings []Finding
+}
+
+// Account explains a request, given as JSON in an API version's dialect.
+func (n *Notes) Account(requestType *schema.Message, request jsontree.Value, version string) Account {
+	request = restjson.Canonical(requestType, request)
+	if n.refusal != nil {
+		return Account{Findings: n.rejections(request)}
+	}
+	if n.rerun == nil {
+		return Account{}
+	}
+	t, err := newTrace(restjson.Dialect{Version: version}, n.write, n.rerun)
+	if err != nil {
+		return Account{}
+	}
+	// A field may be spelt otherwise where it lands: a request's int64 is a string, and the resource's int32 a number.
+	sent := restjson.Canonical(t.typ, n.sent(request))
+	return Account{Stored: t.whole, Findings: t.compare(sent)}
+}
+
+// sent returns the request's parts, laid out as the resource is.
+func (n *Notes) sent(request jsontree.Value) jsontree.Value {
+	sent := jsontree.Record()
+	for _, m := range n.write.Sent {
+		if part := request.At(m.From); part.Exists() {
+			sent = sent.Put(jsontree.ParsePath(m.To), part)
+		}
+	}
+	return sent
+}
+
+func (n *Notes) rejections(request jsontree.Value) []Finding {
+	faults := n.refusal.Causes
+	if faults == nil {
+		faults = []*apierror.Error{n.refusal}
+	}
+	var findings []Finding
+	sent := n.sent(request)
+	for _, fault := range faults {
+		f := Finding{Kind: Rejected, Field: fault.Field, Rule: fault.Rule, Message: fault.Message}
+		if f.Rule == "" {
+			f.Rule = generalRule(fault.Code).ID
+		}
+		if f.Field != "" {
+			f.Sent = raw(sent.At(f.Field))
+			if f.Sent == nil {
+				f.Sent = raw(request.At(f.Field))
+			}
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func raw(value jsontree.Value) json.RawMessage {
+	if !value.Exists() {
+		return nil
+	}
+	return value.Append(nil)
+}

@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/triage/paste"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+// emulator calls a handler in process.
+type emulator struct {
+	handler http.Handler
+	ctx     context.Context // of the one replay that it lives for
+	logTime time.Time       // of the text, when the clock last moved
+
+	explained uint64 // the journal's last entry that was read
+}
+
+type reply struct {
+	status int
+	raw    json.RawMessage
+	body   jsontree.Value
+}
+
+func (r reply) ok() bool        { return r.status < http.StatusMultipleChoices }
+func (r reply) message() string { return r.body.At("error.message").Text }
+
+// recorder is the little of httptest.ResponseRecorder that is needed, without linking package testing.
+type recorder struct {
+	bytes.Buffer
+	header http.Header
+	status int
+}
+
+func (w *recorder) Header() http.Header    { return w.header }
+func (w *recorder) WriteHeader(status int) { w.status = status }
+
+func (e *emulator) serve(method, host, path string, query url.Values, body jsontree.Value) *recorder {
+	var content []byte
+	if body.Exists() {
+		content = body.Append(nil)
+	}
+	w := &recorder{header: http.Header{}, status: http.StatusOK}
+	address := "http://localhost" + paste.EscapePath(path) + "?" + query.Encode()
+	request, err := http.NewRequestWithContext(e.ctx, method, address, bytes.NewReader(content))
+	if err != nil {
+		w.status = http.StatusBadRequest
+		w.WriteString(err.Error())
+		return w
+	}
+	request.Host = host
+	request.Header.Set("Content-Type", "application/json")
+	e.handler.ServeHTTP(w, request)
+	return w
+}
+
+func (e *emulator) call(method, host, path string, query url.Values, body jsontree.Value) reply {
+	w := e.serve(method, host, path, query, body)
+	parsed, err := jsontree.Parse(w.Bytes())
+	if err != nil {
+		if parsed = jsontree.Record(); w.Len() > 0 {
+			parsed = jsontree.Text(w.String())
+		}
+	}
+	return reply{w.status, parsed.Append(nil), parsed}
+}
+
+func (e *emulator) send(r *paste.Request) reply {
+	return e.call(r.Method, r.Host, r.Path, r.Values, r.Body)
+}
+
+// get reads a resource of the API and version that a request is for.
+func (e *emulator) get(like *paste.Request, resource string) reply {
+	return e.call(http.MethodGet, hostOf(like), pathOf(like, resource), nil, jsontree.Value{})
+}
+
+func hostOf(r *paste.Request) string { return r.API + ".googleapis.com" }
+
+func pathOf(like *paste.Request, resource string) string {
+	if like.Route.Version != "" {
+		return "/" + like.Route.Version + "/" + resource
+	}
+	return "/" + like.API + "/v1/" + resource
+}
+
+func (e *emulator) control(route string, body jsontree.Value) reply {
+	return e.call(http.MethodPost, "localhost", "/_emulator/"+route, nil, body)
+}
+
+// lastEntry returns the journal's account of the request that was just sent.
+func (e *emulator) lastEntry() (entry journal.Exchange, found bool) {
+	var list struct{ Exchanges []journal.Exchange }
+	w := e.serve(http.MethodGet, "localhost", "/_emulator/journal", url.Values{"last": {"1"}}, jsontree.Value{})
+	if json.Unmarshal(w.Bytes(), &list) != nil || len(list.Exchanges) == 0 || list.Exchanges[0].Sequence == e.explained {
+		return entry, false
+	}
+	e.explained = list.Exchanges[0].Sequence
+	return list.Exchanges[0], true
+}

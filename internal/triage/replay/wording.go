@@ -1,0 +1,145 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/triage/report"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+// mostDifferences is how many differences from Google's answer are listed; JSON has all.
+const mostDifferences = 20
+
+// run is an exchange, and how often a poll like it came in a row.
+type run struct {
+	Exchange
+	times int
+}
+
+func (r *Report) runs() (runs []run) {
+	for _, x := range r.Exchanges {
+		if last := len(runs) - 1; last >= 0 && x.pollsLike(runs[last].Exchange) {
+			runs[last].times++
+		} else {
+			runs = append(runs, run{x, 1})
+		}
+	}
+	return runs
+}
+
+func (x Exchange) pollsLike(before Exchange) bool {
+	differs := func(x Exchange) bool { return x.Google != nil && !x.Google.Agrees }
+	return x.Request.IsRead() && x.title() == before.title() && x.outcome() == before.outcome() && !differs(x) && !differs(before)
+}
+
+func (r run) repeats() string {
+	if r.times == 1 {
+		return ""
+	}
+	return fmt.Sprintf(", %d times", r.times)
+}
+
+// title is the request line, less the parameters that say nothing about the request.
+func (x Exchange) title() string {
+	var parameters []string
+	for _, name := range slices.Sorted(maps.Keys(x.Request.Query)) {
+		if !slices.Contains([]string{"alt", "$alt", "prettyPrint", "requestId"}, name) {
+			value := x.Request.Query[name]
+			if secretName().MatchString(name) {
+				value = redacted
+			}
+			parameters = append(parameters, name+"="+value)
+		}
+	}
+	return strings.TrimSuffix(x.Request.Method+" "+x.Request.Path+"?"+strings.Join(parameters, "&"), "?")
+}
+
+func (x Exchange) outcome() string {
+	if x.Response.Status < http.StatusBadRequest {
+		outcome := fmt.Sprintf("%d %s", x.Response.Status, http.StatusText(x.Response.Status))
+		if x.Failure != "" {
+			outcome += ", then the operation fails: " + x.Failure
+		}
+		return outcome
+	}
+	body, _ := jsontree.Parse(x.Response.Body)
+	status := strings.TrimSpace(fmt.Sprintf("%d %s", x.Response.Status, body.At("error.status").Text))
+	return status + ": " + cmp.Or(body.At("error.message").Text, strings.TrimSpace(body.Text))
+}
+
+// printable returns the findings without secrets, and without a message that the outcome has said.
+func (x Exchange) printable(showDefaults bool) (findings, folded []finding.Finding) {
+	for _, f := range redactFindings(x.Findings) {
+		if len(x.Findings) == 1 && strings.HasSuffix(x.outcome(), x.Findings[0].Message) {
+			f.Message = ""
+		}
+		if f.Kind != finding.Defaulted || showDefaults || slices.Contains(x.Planned, f.Field) {
+			findings = append(findings, f)
+		} else {
+			folded = append(folded, f)
+		}
+	}
+	return findings, folded
+}
+
+func (x Exchange) isUnchanged() bool {
+	shown, _ := report.Fold(x.Findings, false)
+	return len(shown) == 0 && x.Resource != nil && x.Request.Body.Exists() && x.Failure == "" && x.Request.Route.RPC != ""
+}
+
+func (c Comparison) verdict(what string) string {
+	switch more := len(c.Differences) - mostDifferences; {
+	case c.Agrees:
+		return fmt.Sprintf("Google's %s on line %d agrees", what, c.Line)
+	case more > 0:
+		return fmt.Sprintf("Google's %s on line %d differs (--json lists %d more)", what, c.Line, more)
+	default:
+		return fmt.Sprintf("Google's %s on line %d differs", what, c.Line)
+	}
+}
+
+func (e *Eras) summary() string {
+	if len(e.Changes) == 0 {
+		return fmt.Sprintf("No change between %s and %s is known for this text.", e.From, e.To)
+	}
+	return fmt.Sprintf("Changed between %s and %s:", e.From, e.To)
+}
+
+func shown(field string, value jsontree.Value) string {
+	if !value.Exists() {
+		return "(none)"
+	}
+	return report.Short(redact(field, value))
+}
+
+type section struct {
+	title string
+	items []string
+}
+
+func (r *Report) sections() []section {
+	sections := []section{{title: "Warnings"}, {title: "Set up first"}, {title: "Assumed"}}
+	for _, note := range r.Warnings {
+		sections[0].items = append(sections[0].items, note.String())
+	}
+	for _, p := range r.Prerequisites {
+		sections[1].items = append(sections[1].items, p.Resource+": "+p.Summary)
+	}
+	for _, note := range r.Assumptions {
+		sections[2].items = append(sections[2].items, note.String())
+	}
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.items) == 0 })
+}
+
+func (r *Report) dateHint() string {
+	if r.SuggestedAsOf == "" {
+		return ""
+	}
+	return fmt.Sprintf("The text is dated %s: add --as-of %s for Google's behaviour then.", r.Date, r.SuggestedAsOf)
+}

@@ -1,0 +1,60 @@
+package dataproc
+
+import (
+	"cmp"
+	"strings"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/cloud/mint"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// defaultBucket is shared by a project's workloads in one region.
+func defaultBucket(f Facts, purpose string) string {
+	prefix := "dataproc-" + purpose + "-" + f.Region + "-" + f.ProjectNumber() + "-"
+	return prefix + mint.Source(prefix).Letters("bucket", 8)
+}
+
+// IsDefaultBucket reports whether a bucket is named like those that Dataproc makes itself.
+func IsDefaultBucket(name string) bool {
+	return strings.HasPrefix(name, "dataproc-staging-") || strings.HasPrefix(name, "dataproc-temp-")
+}
+
+const bucketPattern = `[a-z0-9\-_.]{3,222}`
+
+var bucketSyntax = lazy.Regexp("^" + bucketPattern + "$")
+
+var bucketRules = clusterList{{
+	Info: rule.Info{
+		ID: "dataproc.cluster.buckets", Fields: []string{"config.configBucket", "config.tempBucket"},
+		Does:     "Names a staging and a temp bucket, shared by the project's clusters in the region. A bucket is a bare name, without gs://.",
+		Advice:   "Treat the buckets as computed when the user gave none.",
+		Evidence: rule.Recorded(gcpdiag + "549e1367; the refusal's wording is from the notes of jaisrajms/jaiscloud"),
+	},
+	Check: func(_ Facts, c *pb.Cluster) error {
+		cfg := c.GetConfig()
+		for _, name := range []string{cfg.GetConfigBucket(), cfg.GetTempBucket(), c.GetVirtualClusterConfig().GetStagingBucket()} {
+			if name != "" && !bucketSyntax().MatchString(name) {
+				return apierror.Invalidf("Storage Bucket name '%s' must match pattern '%s'", name, bucketPattern)
+			}
+		}
+		return nil
+	},
+	Apply: func(f Facts, c *pb.Cluster) {
+		if virtual := c.GetVirtualClusterConfig(); virtual != nil {
+			field.Fill(&virtual.StagingBucket, defaultBucket(f, "staging"))
+			return
+		}
+		field.Fill(&config(c).ConfigBucket, defaultBucket(f, "staging"))
+		field.Fill(&config(c).TempBucket, defaultBucket(f, "temp"))
+	},
+}}
+
+// StagingBucket returns where a cluster's jobs write their output.
+func StagingBucket(c *pb.Cluster) string {
+	return cmp.Or(c.GetConfig().GetConfigBucket(), c.GetVirtualClusterConfig().GetStagingBucket())
+}

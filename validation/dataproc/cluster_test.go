@@ -1,0 +1,41 @@
+package dataproc
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestClusterIdentity(t *testing.T) {
+	create(t, cases{
+		"longest name": {Sent: `{"clusterName": "` + strings.Repeat("a", 51) + `"}`},
+		"too long":     {Rule: "dataproc.cluster.name", Sent: `{"clusterName": "` + strings.Repeat("a", 52) + `"}`, Refusal: "must match pattern"},
+		"upper case": {
+			Rule: "dataproc.cluster.name", Sent: `{"clusterName": "My_Cluster"}`,
+			Refusal: "Cluster name 'My_Cluster' must match pattern (?:[a-z](?:[-a-z0-9]{0,49}[a-z0-9])?)",
+		},
+		"no name": {Rule: "dataproc.cluster.name", Refusal: "Cluster name is required"},
+		"project filled, status dropped": {
+			Rule: "dataproc.cluster.project", Sent: `{"clusterName": "c", "status": {"state": "ERROR"}}`,
+			Want: want{"projectId": `"p"`, "status": ""},
+		},
+		"another project": {Rule: "dataproc.cluster.project", Sent: `{"clusterName": "c", "projectId": "q"}`, Refusal: "project_id must match"},
+		"multi-zone":      {Rule: "dataproc.cluster.unbuilt-modes", Sent: withGCE(`"multiZoneConfig": {}`), Refusal: "does not implement"},
+	})
+}
+
+func TestWarnings(t *testing.T) {
+	for sent, starts := range map[string][]string{
+		onImage("2.2", ""):                    nil,
+		withConfig(""):                        {"No image specified."},
+		withGCE(`"zoneUri": "us-central1-a"`): {"Consider using Auto Zone", "No image specified."},
+	} {
+		if got := Warnings(ruletest.Parse[pb.Cluster](t, sent)); !slices.EqualFunc(got, starts, strings.HasPrefix) {
+			t.Errorf("%s: warnings %q, want them to start %q", sent, got, starts)
+		}
+	}
+}

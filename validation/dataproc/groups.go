@@ -1,0 +1,85 @@
+package dataproc
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+type role string
+
+const (
+	master    role = "master"
+	primary   role = "primary"
+	secondary role = "secondary"
+	driver    role = "driver"
+)
+
+// groupFacts says where in its cluster a group of machines stands.
+type groupFacts struct {
+	Facts
+	cluster *pb.Cluster
+	role    role
+	path    string
+	id      string // of an auxiliary group
+}
+
+type groupList = rule.List[groupFacts, *pb.InstanceGroupConfig]
+
+func groupsOf(f Facts, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
+	return func(yield func(groupFacts, *pb.InstanceGroupConfig) bool) {
+		next := func(g *pb.InstanceGroupConfig, r role, path, id string) bool {
+			return g == nil || yield(groupFacts{f, c, r, path, id}, g)
+		}
+		cfg := c.GetConfig()
+		more := next(cfg.GetMasterConfig(), master, "config.masterConfig", "") &&
+			next(cfg.GetWorkerConfig(), primary, "config.workerConfig", "") &&
+			next(cfg.GetSecondaryWorkerConfig(), secondary, "config.secondaryWorkerConfig", "")
+		for i, auxiliary := range cfg.GetAuxiliaryNodeGroups() {
+			path := "config.auxiliaryNodeGroups[" + strconv.Itoa(i) + "].nodeGroup.nodeGroupConfig"
+			more = more && next(auxiliary.GetNodeGroup().GetNodeGroupConfig(), driver, path, auxiliary.GetNodeGroupId())
+		}
+	}
+}
+
+func liftGroups(rules groupList) clusterList { return rule.Lift(rules, groupsOf) }
+
+// groupRules is the way of a new group of machines, wherever it occurs. Disks follow the machine type.
+var groupRules = slices.Concat(groupLimitRules, machineRules, diskRules, provisioningRules)
+
+// The emulator's limits on a group. What they bound is copied for each machine, entry or group.
+const (
+	maxGroupEntries = 100
+	maxMachineName  = 63 // as for any name in Compute
+	maxImageURI     = 1000
+)
+
+var groupLimitRules = groupList{{
+	Info: rule.Info{
+		ID: "dataproc.group.emulator-limits",
+		Does: "The emulator refuses a group with over 100 accelerators or flexible machine types, " +
+			"a machine type's name over 63 bytes, and an imageUri over 1,000.",
+		Advice:   "Look for a generated value that ran away.",
+		Evidence: rule.Inferred("a limit of the emulator, not a behaviour of Google's"),
+	},
+	Check: func(f groupFacts, g *pb.InstanceGroupConfig) error {
+		tooLong := func(machineType string) bool { return len(names.Last(machineType)) > maxMachineName }
+		selections := g.GetInstanceFlexibilityPolicy().GetInstanceSelectionList()
+		switch {
+		case max(len(g.GetAccelerators()), len(selections)) > maxGroupEntries || len(flexibleTypes(g)) > maxGroupEntries:
+			return apierror.Invalidf("The emulator takes at most %d accelerators, and as many flexible machine types, in a group.",
+				maxGroupEntries).At(f.path)
+		case tooLong(g.GetMachineTypeUri()) || slices.ContainsFunc(flexibleTypes(g), tooLong):
+			return apierror.Invalidf("The emulator takes machine types whose names have at most %d bytes.", maxMachineName).At(f.path)
+		case len(g.GetImageUri()) > maxImageURI:
+			return apierror.Invalidf("The emulator takes an imageUri of at most %d bytes.", maxImageURI).At(f.path + ".imageUri")
+		}
+		return nil
+	},
+}}

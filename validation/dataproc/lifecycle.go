@@ -1,0 +1,88 @@
+package dataproc
+
+import (
+	"cmp"
+	"time"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const (
+	lifecycleField = "config.lifecycleConfig"
+	day            = 24 * time.Hour
+)
+
+// checkDuration refuses a duration that is set and out of bounds.
+func checkDuration(d *durationpb.Duration, path string, least, most time.Duration) error {
+	if d != nil && (d.AsDuration() < least || d.AsDuration() > most) {
+		return apierror.Invalidf("%s must be from %.0fs to %.0fs, but is %ds.", path, least.Seconds(), most.Seconds(), d.GetSeconds()).At(path)
+	}
+	return nil
+}
+
+func checkLifetimes(f Facts, l *pb.LifecycleConfig) error {
+	until := func(t *timestamppb.Timestamp) *durationpb.Duration {
+		if t == nil {
+			return nil
+		}
+		return durationpb.New(t.AsTime().Sub(f.Now))
+	}
+	return cmp.Or(
+		checkDuration(l.GetIdleDeleteTtl(), lifecycleField+".idleDeleteTtl", 5*time.Minute, 14*day),
+		checkDuration(l.GetIdleStopTtl(), lifecycleField+".idleStopTtl", 5*time.Minute, 14*day),
+		checkDuration(l.GetAutoDeleteTtl(), lifecycleField+".autoDeleteTtl", 10*time.Minute, 14*day),
+		checkDuration(l.GetAutoStopTtl(), lifecycleField+".autoStopTtl", 10*time.Minute, 14*day),
+		checkDuration(until(l.GetAutoDeleteTime()), lifecycleField+".autoDeleteTime", 10*time.Minute, 14*day),
+		checkDuration(until(l.GetAutoStopTime()), lifecycleField+".autoStopTime", 10*time.Minute, 14*day),
+	)
+}
+
+var lifetimeBounds = rule.Info{
+	ID: "dataproc.cluster.lifetime-bounds", Fields: []string{lifecycleField},
+	Does:     "Refuses an idle time outside 5 minutes to 14 days, and a deletion or stop outside 10 minutes to 14 days from now.",
+	Advice:   "Work absolute times out when the request is sent, not when it is planned.",
+	Evidence: rule.Documented(docs + "concepts/configuring-clusters/scheduled-deletion" + ourWording),
+}
+
+var scheduleRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.ttl-becomes-time", Fields: []string{lifecycleField + ".autoDeleteTtl", lifecycleField + ".autoStopTtl"},
+			Does:     "Turns autoDeleteTtl into autoDeleteTime, and autoStopTtl into autoStopTime; the duration does not read back.",
+			Advice:   "Keep the duration in the client's own state.",
+			Evidence: rule.Reported("GoogleCloudPlatform/magic-modules#2926; the stop is inferred"),
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			l := c.GetConfig().GetLifecycleConfig()
+			if ttl := l.GetAutoDeleteTtl(); ttl != nil {
+				l.Ttl = &pb.LifecycleConfig_AutoDeleteTime{AutoDeleteTime: timestamppb.New(f.Now.Add(ttl.AsDuration()))}
+			}
+			if ttl := l.GetAutoStopTtl(); ttl != nil {
+				l.StopTtl = &pb.LifecycleConfig_AutoStopTime{AutoStopTime: timestamppb.New(f.Now.Add(ttl.AsDuration()))}
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.empty-lifecycle", Fields: []string{lifecycleField},
+			Does:     "Leaves lifecycleConfig out when it schedules nothing.",
+			Advice:   "Treat an empty lifecycleConfig as unset.",
+			Evidence: rule.Inferred("an empty value cancels a schedule; no read after that is known"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if l := c.GetConfig().GetLifecycleConfig(); l != nil && l.Ttl == nil && l.StopTtl == nil && cmp.Or(l.IdleDeleteTtl, l.IdleStopTtl) == nil {
+				c.Config.LifecycleConfig = nil
+			}
+		},
+	},
+}
+
+var lifecycleRules = append(clusterList{{
+	Info:  lifetimeBounds,
+	Check: func(f Facts, c *pb.Cluster) error { return checkLifetimes(f, c.GetConfig().GetLifecycleConfig()) },
+}}, scheduleRules...)

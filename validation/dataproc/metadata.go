@@ -1,0 +1,50 @@
+package dataproc
+
+import (
+	"maps"
+	"slices"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const metadataKeyPattern = `[a-zA-Z0-9-_]{1,128}`
+
+var metadataKeySyntax = lazy.Regexp(`^[\w-]{1,128}$`)
+
+var metadataRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.metadata-keys", Fields: []string{"config.gceClusterConfig.metadata"},
+			Does:     "Refuses a metadata key that is not 1 to 128 letters, digits, _ and -.",
+			Advice:   "Look for stray quotes or spaces in the key.",
+			Evidence: rule.Reported("GoogleCloudDataproc/initialization-actions#536"),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			for _, key := range slices.Sorted(maps.Keys(c.GetConfig().GetGceClusterConfig().GetMetadata())) {
+				if !metadataKeySyntax().MatchString(key) {
+					return apierror.Invalidf("Metadata key '%s' must match pattern %s", key, metadataKeyPattern)
+				}
+			}
+			return nil
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.multi-tenant-metadata", Fields: []string{"config.gceClusterConfig.metadata"},
+			Does:     "Adds the metadata block-project-ssh-keys and hermetic-vm to a multi-tenant cluster.",
+			Advice:   "Ignore those two keys when comparing metadata.",
+			Evidence: rule.Recorded(connector + "93feddaa"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if IsMultiTenant(c) {
+				field.Put(&gce(c).Metadata, "block-project-ssh-keys", "true")
+				field.Put(&gce(c).Metadata, "hermetic-vm", "true")
+			}
+		},
+	},
+}

@@ -1,0 +1,112 @@
+package dataproc
+
+import (
+	"cmp"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const (
+	networkField    = "config.gceClusterConfig.networkUri"
+	subnetworkField = "config.gceClusterConfig.subnetworkUri"
+	internalIPField = "config.gceClusterConfig.internalIpOnly"
+)
+
+// NetworkNames returns the network and the subnetwork that a workload will use.
+// With a subnetwork given, the network is "".
+func NetworkNames(project, region, networkURI, subnetworkURI string) (network, subnetwork string) {
+	if subnetworkURI != "" {
+		return "", names.Subnetwork(project, region, subnetworkURI)
+	}
+	network = names.Network(project, cmp.Or(networkURI, "default"))
+	return network, names.Subnetwork(names.Segment(network, "projects"), region, names.Last(network))
+}
+
+var needsSubnetwork = rule.Info{
+	ID:       "dataproc.network.custom-mode",
+	Does:     "Refuses a custom-mode network without a subnetwork.",
+	Advice:   "Send the subnetwork in place of the network.",
+	Evidence: rule.Reported("apache/airflow#28668"),
+}
+
+func checkNetworkMode(f Facts) error {
+	if f.Network != nil && f.Network.Custom {
+		return apierror.Invalidf("Network '%s' requires explicit subnetworks for instance creation. "+
+			"Specify a 'legacy' or 'auto' network, or specify subnetwork explicitly.", names.Last(f.Network.Name))
+	}
+	return nil
+}
+
+var needsPrivateAccess = rule.Info{
+	ID: "dataproc.network.private-access",
+	Does: "Refuses machines without external addresses on a subnetwork that lacks Private Google Access, " +
+		"also when that was only the default.",
+	Advice:   "Turn on Private Google Access, or send internalIpOnly: false.",
+	Evidence: rule.Reported(provider + "#20254; dbt-labs/dbt-bigquery#448"),
+}
+
+func checkPrivateAccess(f Facts) error {
+	if f.Subnetwork == nil || f.Subnetwork.PrivateAccess {
+		return nil
+	}
+	return apierror.Invalidf("Subnetwork '%[1]s' does not support Private Google Access which is required for Dataproc clusters "+
+		"when 'internal_ip_only' is set to 'true'. Enable Private Google Access on subnetwork '%[1]s' or set 'internal_ip_only' to 'false'.",
+		names.Last(f.Subnetwork.Name))
+}
+
+var networkRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.network-or-subnetwork", Fields: []string{networkField},
+			Does:     "Refuses a network and a subnetwork together.",
+			Advice:   "Send only the subnetwork.",
+			Evidence: rule.Documented(reference + "; the wording is from Yelp/mrjob's imitation of the service"),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			if g := c.GetConfig().GetGceClusterConfig(); g.GetNetworkUri() != "" && g.GetSubnetworkUri() != "" {
+				return apierror.Invalidf("GceClusterConfiguration cannot contain both Network URI and Subnetwork URI")
+			}
+			return nil
+		},
+	},
+	{Info: needsSubnetwork, Check: func(f Facts, _ *pb.Cluster) error { return checkNetworkMode(f) }},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.network-url", Fields: []string{networkField, subnetworkField},
+			Does:     "Expands the network or subnetwork to a full Compute URL, and picks the default network when there is neither.",
+			Advice:   "Compare by project, region and name, not as text.",
+			Evidence: rule.Recorded(gcpdiag + "602cfd36"),
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			g := gce(c)
+			if network, subnetwork := NetworkNames(f.Project, ComputeRegion(f.Region, c), g.GetNetworkUri(), g.GetSubnetworkUri()); network == "" {
+				g.SubnetworkUri = names.ComputeURL + subnetwork
+			} else {
+				g.NetworkUri = names.ComputeURL + network
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.internal-ip-only", Fields: []string{internalIPField},
+			Does:     "Turns internalIpOnly on from image 2.2 unless it is sent; on older images it prints false since 2024-06. A sent false is kept.",
+			Advice:   "Send false explicitly; clients that omit false values get true.",
+			Evidence: rule.Recorded(connector + "58a71d12 and @ad25e7bc; " + gcpdiag + "602cfd36; images other than 2.0 and 2.2 are inferred"),
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			if on := trackOf(c) >= 202; gce(c).InternalIpOnly == nil && (on || f.Era >= 2024_06) {
+				gce(c).InternalIpOnly = &on
+			}
+		},
+	},
+	{Info: needsPrivateAccess, Verify: func(f Facts, c *pb.Cluster) error {
+		if gce(c).GetInternalIpOnly() {
+			return checkPrivateAccess(f)
+		}
+		return nil
+	}},
+}

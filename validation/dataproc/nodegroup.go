@@ -1,0 +1,114 @@
+package dataproc
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strconv"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+var nodeGroupIDSyntax = lazy.Regexp(`^[a-zA-Z0-9][\w-]{1,31}[a-zA-Z0-9]$`)
+
+var nodeGroupIdentity = rule.Info{
+	ID: "dataproc.node-group.identity", Fields: []string{"config.auxiliaryNodeGroups"},
+	Does:     "Names a driver group under its cluster, making up an id if none is sent. It needs a role, and an id has 3 to 33 characters.",
+	Advice:   "Treat the id and name as computed.",
+	Evidence: rule.Documented(reference + "; " + docs + "guides/node-groups/dataproc-driver-node-groups" + ourWording),
+}
+
+func checkNodeGroup(id string, g *pb.NodeGroup) error {
+	switch {
+	case id != "" && !nodeGroupIDSyntax().MatchString(id):
+		return apierror.Invalidf("Node group id '%s' must be 3 to 33 letters, digits, '_' and '-', with a letter or digit at each end.", id)
+	case !slices.Contains(g.GetRoles(), pb.NodeGroup_DRIVER):
+		return apierror.Invalidf("A node group must have the DRIVER role.")
+	}
+	return checkInstanceCount(g.GetNodeGroupConfig().GetNumInstances(), "")
+}
+
+// maxNodeGroups is the emulator's limit on a cluster's auxiliary groups.
+const maxNodeGroups = 10
+
+func checkNodeGroupCount(count int) error {
+	if count > maxNodeGroups {
+		return apierror.Invalidf("The emulator gives a cluster at most %d node groups.", maxNodeGroups)
+	}
+	return nil
+}
+
+func nodeGroupName(f Facts, c *pb.Cluster, id string) string {
+	return f.parent() + "/clusters/" + c.GetClusterName() + "/nodeGroups/" + id
+}
+
+// auxiliaryRules must run before the rules about machines, which are lifted to these groups too.
+var auxiliaryRules = clusterList{{
+	Info: nodeGroupIdentity,
+	Check: func(_ Facts, c *pb.Cluster) error {
+		for _, auxiliary := range c.GetConfig().GetAuxiliaryNodeGroups() {
+			if err := checkNodeGroup(auxiliary.GetNodeGroupId(), auxiliary.GetNodeGroup()); err != nil {
+				return err
+			}
+		}
+		return checkNodeGroupCount(len(c.GetConfig().GetAuxiliaryNodeGroups()))
+	},
+	Apply: func(f Facts, c *pb.Cluster) {
+		for i, auxiliary := range config(c).GetAuxiliaryNodeGroups() {
+			field.Fill(&auxiliary.NodeGroupId, f.Mint.Letters("node group"+strconv.Itoa(i), 13))
+			auxiliary.NodeGroup.Name = nodeGroupName(f, c, auxiliary.GetNodeGroupId())
+			field.Ensure(&auxiliary.NodeGroup.NodeGroupConfig)
+		}
+	},
+}, {
+	Info: rule.Info{
+		ID: "dataproc.node-group.image", Fields: []string{imageField}, Since: 2023_07,
+		Does:     "Refuses a cluster with a driver group on an image older than 2.0.57 or 2.1.5.",
+		Advice:   "Ask for a minor version, which resolves to its newest subminor.",
+		Evidence: rule.Documented(docs + "release-notes, 2023-07-26" + ourWording),
+	},
+	Verify: func(_ Facts, c *pb.Cluster) error {
+		if version := software(c).GetImageVersion(); len(config(c).GetAuxiliaryNodeGroups()) > 0 && lacksDriverGroups(version) {
+			return apierror.Invalidf("Driver node groups need image 2.0.57, 2.1.5 or later, not %s.", version)
+		}
+		return nil
+	},
+}}
+
+// firstWithDrivers holds the first subminor that has driver groups, for the tracks where not all do.
+var firstWithDrivers = map[track]int{200: 57, 201: 5}
+
+func lacksDriverGroups(version string) bool {
+	parsed, _ := parseImage(version)
+	subminor, err := strconv.Atoi(parsed.subminor)
+	return parsed.track < 200 || err == nil && subminor < firstWithDrivers[parsed.track]
+}
+
+var nodeGroupRules = slices.Concat(
+	rule.List[Facts, *pb.NodeGroup]{{
+		Info: nodeGroupIdentity,
+		Check: func(f Facts, g *pb.NodeGroup) error {
+			return cmp.Or(checkNodeGroupCount(len(f.Cluster.GetConfig().GetAuxiliaryNodeGroups())+1), checkNodeGroup(f.ID, g))
+		},
+		Apply: func(f Facts, g *pb.NodeGroup) {
+			g.Name = nodeGroupName(f, f.Cluster, cmp.Or(f.ID, f.Mint.Letters("node group", 13)))
+			field.Ensure(&g.NodeGroupConfig)
+		},
+	}},
+	rule.Lift(slices.Concat(groupRules, instanceRules), groupOfNodeGroup),
+)
+
+func groupOfNodeGroup(f Facts, g *pb.NodeGroup) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
+	return rule.Only(groupFacts{f, f.Cluster, driver, "nodeGroupConfig", names.Last(g.GetName())}, g.GetNodeGroupConfig())
+}
+
+// CreateNodeGroup returns the group that is added to f.Cluster.
+func CreateNodeGroup(f Facts, sent *pb.NodeGroup) (*pb.NodeGroup, error) {
+	return nodeGroupRules.Result(f, sent, joinFaults)
+}

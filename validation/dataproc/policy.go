@@ -1,0 +1,142 @@
+package dataproc
+
+import (
+	"cmp"
+	"time"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// PutPolicy returns the policy that a create or a replace stores. For a replace f.ID is the path's id.
+func PutPolicy(f Facts, sent *pb.AutoscalingPolicy) (*pb.AutoscalingPolicy, error) {
+	return policyRules.Result(f, sent, joinFaults)
+}
+
+var shortIDSyntax = lazy.Regexp(`^[a-zA-Z0-9][\w-]{1,48}[a-zA-Z0-9]$`)
+
+// checkID checks that a resource has an id, and that it is the one in the path.
+func checkID(kind, id, inPath string) error {
+	switch {
+	case cmp.Or(id, inPath) == "":
+		return apierror.Invalidf("%s id is required", kind)
+	case inPath != "" && id != "" && id != inPath:
+		return apierror.Invalidf("%s id '%s' must match the id '%s' in its name.", kind, id, inPath)
+	}
+	return nil
+}
+
+// checkShortID also holds a new policy or a step to its documented syntax.
+func checkShortID(kind, id, inPath string) error {
+	if id != "" && inPath == "" && !shortIDSyntax().MatchString(id) {
+		return apierror.Invalidf("%s id '%s' must be 3 to 50 letters, digits, '_' and '-', with a letter or digit at each end.", kind, id)
+	}
+	return checkID(kind, id, inPath)
+}
+
+func checkFraction(value float64, name string) error {
+	if path := "basicAlgorithm.yarnConfig." + name; !(value >= 0 && value <= 1) {
+		return apierror.Invalidf("%s must be from 0.0 to 1.0, but is %v.", path, value).At(path)
+	}
+	return nil
+}
+
+func checkBounds(group *pb.InstanceGroupAutoscalingPolicyConfig, path string, least int32) error {
+	switch {
+	case group.GetMinInstances() < least:
+		return apierror.Invalidf("%s.minInstances must be at least %d, but is %d.", path, least, group.GetMinInstances()).At(path + ".minInstances")
+	case group.GetMaxInstances() < group.GetMinInstances():
+		return apierror.Invalidf("%s.maxInstances must be at least minInstances (%d), but is %d.",
+			path, group.GetMinInstances(), group.GetMaxInstances()).At(path + ".maxInstances")
+	case group.GetWeight() < 0:
+		return apierror.Invalidf("%s.weight must not be negative.", path).At(path + ".weight")
+	}
+	return nil
+}
+
+func scalesPrimaries(p *pb.AutoscalingPolicy) bool {
+	return p.GetClusterType() != pb.AutoscalingPolicy_ZERO_SCALE
+}
+
+var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
+	{
+		Info: rule.Info{
+			ID: "dataproc.policy.name", Fields: []string{"id"},
+			Does:     "Requires an id of 3 to 50 characters, and names the policy under regions/ even when it was made under locations/.",
+			Advice:   "Treat locations/ and regions/ as equal.",
+			Evidence: rule.Recorded(connector + "f4b21769; pulumi/pulumi-google-native#230"),
+		},
+		Check: func(f Facts, p *pb.AutoscalingPolicy) error { return checkShortID("Policy", p.GetId(), f.ID) },
+		Apply: func(f Facts, p *pb.AutoscalingPolicy) {
+			field.Fill(&p.Id, f.ID)
+			p.Name = f.parent() + "/autoscalingPolicies/" + p.GetId()
+		},
+	},
+	{Info: validLabels, Check: checkLabels[*pb.AutoscalingPolicy]},
+	{
+		Info: rule.Info{
+			ID: "dataproc.policy.algorithm", Fields: []string{"basicAlgorithm"},
+			Does: "Requires an algorithm, with a cooldown from 2 minutes to a day, a decommission timeout of at most a day, " +
+				"and factors from 0 to 1.",
+			Advice:   "Check the bounds before sending.",
+			Evidence: rule.Documented(reference + ourWording),
+		},
+		Check: func(_ Facts, p *pb.AutoscalingPolicy) error {
+			yarn := p.GetBasicAlgorithm().GetYarnConfig()
+			if yarn == nil && !field.Has(p, "basicAlgorithm.sparkStandaloneConfig") {
+				return apierror.Invalidf("A policy must have basicAlgorithm.yarnConfig.")
+			}
+			return cmp.Or(
+				checkDuration(p.GetBasicAlgorithm().GetCooldownPeriod(), "basicAlgorithm.cooldownPeriod", 2*time.Minute, day),
+				checkDuration(yarn.GetGracefulDecommissionTimeout(), "basicAlgorithm.yarnConfig.gracefulDecommissionTimeout", 0, day),
+				checkFraction(yarn.GetScaleUpFactor(), "scaleUpFactor"),
+				checkFraction(yarn.GetScaleDownFactor(), "scaleDownFactor"),
+				checkFraction(yarn.GetScaleUpMinWorkerFraction(), "scaleUpMinWorkerFraction"),
+				checkFraction(yarn.GetScaleDownMinWorkerFraction(), "scaleDownMinWorkerFraction"),
+			)
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.policy.defaults", Fields: []string{"basicAlgorithm.cooldownPeriod", "workerConfig", "secondaryWorkerConfig"},
+			Does:     "Fills in a cooldown of 120s, a minimum of two primary workers, and a weight of 1 on both groups unless either has one.",
+			Advice:   "Treat those values as equal to unset.",
+			Evidence: rule.Recorded(connector + "f4b21769; the case of one weight is documented in the reference"),
+		},
+		Apply: func(_ Facts, p *pb.AutoscalingPolicy) {
+			field.Fill(&p.GetBasicAlgorithm().CooldownPeriod, durationpb.New(2*time.Minute))
+			unweighted := p.GetWorkerConfig().GetWeight() == 0 && p.GetSecondaryWorkerConfig().GetWeight() == 0
+			if p.GetWorkerConfig() != nil && scalesPrimaries(p) {
+				field.Fill(&p.WorkerConfig.MinInstances, 2)
+			}
+			for _, group := range []*pb.InstanceGroupAutoscalingPolicyConfig{p.GetWorkerConfig(), p.GetSecondaryWorkerConfig()} {
+				if group != nil && unweighted {
+					group.Weight = 1
+				}
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.policy.bounds", Fields: []string{"workerConfig", "secondaryWorkerConfig"},
+			Does:     "Refuses fewer than two primary workers, and a maximum below its minimum.",
+			Advice:   "Set workerConfig.maxInstances to at least 2.",
+			Evidence: rule.Documented(reference + ourWording),
+		},
+		Verify: func(_ Facts, p *pb.AutoscalingPolicy) error {
+			var least int32
+			if scalesPrimaries(p) {
+				least = 2
+			}
+			return cmp.Or(
+				checkBounds(p.GetWorkerConfig(), "workerConfig", least),
+				checkBounds(p.GetSecondaryWorkerConfig(), "secondaryWorkerConfig", 0),
+			)
+		},
+	},
+}

@@ -1,0 +1,70 @@
+package dataproc
+
+import (
+	"sync"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/internal/cloud/identity"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+)
+
+// CreateSession returns the session that a create request makes; f.ID is its id.
+func CreateSession(f Facts, sent *pb.Session) (*pb.Session, error) {
+	return sessionRules().Result(f, sent, joinFaults)
+}
+
+// over returns a copy of base with top merged in.
+func over[T proto.Message](base, top T) T {
+	merged := rule.Copy(base)
+	proto.Merge(merged, rule.Copy(top))
+	return merged
+}
+
+var sessionRules = sync.OnceValue(func() rule.List[Facts, *pb.Session] {
+	return append(rule.List[Facts, *pb.Session]{
+		{
+			Info: rule.Info{
+				ID: "dataproc.session.from-template", Fields: []string{"sessionTemplate"}, Expected: true,
+				Does:     "Takes the settings that a session leaves out from its template.",
+				Advice:   "Treat the template's settings as computed on the session.",
+				Evidence: rule.Inferred("the reference says that a session uses its template; no read of one is known"),
+			},
+			Apply: func(f Facts, s *pb.Session) {
+				t := f.Template
+				if t == nil {
+					return
+				}
+				s.RuntimeConfig = over(t.GetRuntimeConfig(), s.GetRuntimeConfig())
+				s.EnvironmentConfig = over(t.GetEnvironmentConfig(), s.GetEnvironmentConfig())
+				for key, value := range t.GetLabels() {
+					field.PutNew(&s.Labels, key, value)
+				}
+				for _, kind := range []string{"jupyterSession", "sparkConnectSession"} {
+					if s.GetSessionConfig() == nil {
+						field.Copy(s, kind, t, kind)
+					}
+				}
+			},
+		},
+		{
+			Info: rule.Info{
+				ID: "dataproc.session.identity", Fields: []string{"sessionId", "labels"}, Expected: true,
+				Does:     "Requires an id of 4 to 63 characters, names the session after it, and adds goog-dataproc-* labels.",
+				Advice:   "Ignore goog-dataproc-* labels when comparing.",
+				Evidence: rule.Recorded(connector + "2793b5ce; the refusal's wording is that of batches"),
+			},
+			Check: func(f Facts, _ *pb.Session) error { return checkWorkloadID("Session", f.ID) },
+			Apply: func(f Facts, s *pb.Session) {
+				s.Uuid, s.Creator, s.CreateTime = f.Mint.UUID("session"), identity.Email, timestamppb.New(f.Now)
+				s.Name, s.State, s.StateMessage, s.StateHistory, s.RuntimeInfo = f.located("sessions", f.ID), 0, "", nil, &pb.RuntimeInfo{}
+				addWorkloadLabels(f, &s.Labels, "session", f.ID, s.GetUuid())
+				field.Ensure(&s.RuntimeConfig)
+				field.Ensure(&s.EnvironmentConfig)
+			},
+		},
+	}, workloadRules[*pb.Session](true)...)
+})

@@ -1,0 +1,38 @@
+package dataproc
+
+import (
+	"testing"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestSessions(t *testing.T) {
+	from := func(template *pb.SessionTemplate) func(rule.Facts, *pb.Session) (*pb.Session, error) {
+		return func(common rule.Facts, sent *pb.Session) (*pb.Session, error) {
+			return CreateSession(Facts{Facts: common, Region: region, ID: "mine", Template: template}, sent)
+		}
+	}
+	const tier = `runtimeConfig.properties["dataproc:dataproc.tier"]`
+	const scaling = `runtimeConfig.properties["spark:spark.dataproc.scaling.version"]`
+	ruletest.Run(t, from(nil), cases{
+		"defaults": {Rule: "dataproc.session.identity", AsOf: 2026_08, Want: want{
+			"labels.goog-dataproc-session-id": `"mine"`, "runtimeConfig.version": `"2.2.86"`, tier: `"premium"`,
+			executionField + ".ttl": `"86400s"`, executionField + ".idleTtl": `"3600s"`,
+		}},
+		"runtime 2.1": {Sent: `{"runtimeConfig": {"version": "2.1"}}`, Want: want{"runtimeConfig.version": `"2.1.50"`, tier: "", scaling: `"1"`}},
+	})
+	template := ruletest.Parse[pb.SessionTemplate](t, `{"labels": {"a": "template", "b": "template"}, "jupyterSession": {"kernel": "PYTHON"},
+		"environmentConfig": {"executionConfig": {"ttl": "900s", "idleTtl": "600s"}}}`)
+	ruletest.Run(t, from(template), cases{"the session wins over its template": {
+		Rule: "dataproc.session.from-template", Sent: `{"labels": {"a": "own"}, "environmentConfig": {"executionConfig": {"ttl": "1200s"}}}`,
+		Want: want{
+			"labels.a": `"own"`, "labels.b": `"template"`, "jupyterSession.kernel": `"PYTHON"`,
+			executionField + ".ttl": `"1200s"`, executionField + ".idleTtl": `"600s"`,
+		},
+	}})
+	past := ruletest.Parse[pb.SessionTemplate](t, `{"environmentConfig": {"executionConfig": {"ttl": "-5s"}}}`)
+	ruletest.Run(t, from(past), cases{"the template's ttl is checked": {Rule: "dataproc.serverless.lifetimes", Refusal: "but is -5s"}})
+}

@@ -1,0 +1,43 @@
+package dataproc
+
+import (
+	"testing"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestRefusalsByState(t *testing.T) {
+	in := func(state pb.ClusterStatus_State) *pb.Cluster {
+		return &pb.Cluster{ClusterName: "c", Status: &pb.ClusterStatus{State: state}}
+	}
+	job := func(state pb.JobStatus_State, done bool) *pb.Job {
+		return &pb.Job{Reference: &pb.JobReference{ProjectId: "p", JobId: "j"}, Status: &pb.JobStatus{State: state}, Done: done}
+	}
+	running := in(pb.ClusterStatus_RUNNING)
+	checkVerdicts(t, map[string]verdicts{
+		"second delete": {
+			CheckDelete(in(pb.ClusterStatus_CREATING)), CheckDelete(in(pb.ClusterStatus_DELETING)), clusterStates,
+			"Cannot delete cluster 'c' while it has other pending delete operations.",
+		},
+		"stop when busy": {CheckStop(running), CheckStop(in(pb.ClusterStatus_UPDATING)), clusterStates, "in state UPDATING"},
+		"stop flexible":  {CheckStop(running), CheckStop(created(t, flexibleSecondaries)), stoppable, "flexible machines"},
+		"submit": {
+			CheckSubmit(in(pb.ClusterStatus_UPDATING)), CheckSubmit(in(pb.ClusterStatus_STOPPED)), jobStates,
+			"Unable to submit job, cluster 'c' is in state STOPPED and cannot accept jobs.",
+		},
+		"cancel": {
+			CheckCancel(job(pb.JobStatus_RUNNING, false)), CheckCancel(job(pb.JobStatus_DONE, true)), jobStates,
+			"Cannot cancel jobId 'j' in projectId 'p' in state: 'DONE'; cancellable states: '[PENDING, RUNNING]'",
+		},
+		"delete job": {
+			CheckDeleteJob(job(pb.JobStatus_ERROR, true)), CheckDeleteJob(job(pb.JobStatus_SETUP_DONE, false)), jobStates,
+			"Cannot delete non-terminal jobId 'j' in projectId 'p'; current state: 'SETUP_DONE'",
+		},
+		"delete batch": {
+			CheckDeleteBatch(&pb.Batch{State: pb.Batch_FAILED}), CheckDeleteBatch(&pb.Batch{State: pb.Batch_CANCELLING}), workloadStates, "CANCELLING",
+		},
+	})
+	ruletest.Refused(t, PolicyInUse("x", running), policyInUse.ID, "cluster 'c' uses it")
+}

@@ -1,0 +1,128 @@
+package dataproc
+
+import (
+	"slices"
+	"sync"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const kubernetesField = "virtualClusterConfig.kubernetesClusterConfig"
+
+func kubernetes(c *pb.Cluster) *pb.KubernetesClusterConfig {
+	return c.GetVirtualClusterConfig().GetKubernetesClusterConfig()
+}
+
+// virtualClusterRules is the way of a new cluster on GKE.
+var virtualClusterRules = sync.OnceValue(func() clusterList {
+	return slices.Concat(identityRules, labelRules, bucketRules, kubernetesRules)
+})
+
+const jaiscloud = "; the wording is from the notes of jaisrajms/jaiscloud"
+
+var kubernetesRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "dataproc.virtual.pool-roles", Fields: []string{kubernetesField + ".gkeClusterConfig.nodePoolTarget"},
+			Does:     "Refuses a cluster on GKE unless exactly one node pool has the DEFAULT role and no role is given twice.",
+			Advice:   "Give one pool the DEFAULT role.",
+			Evidence: rule.Documented(reference + jaiscloud),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			seen := map[pb.GkeNodePoolTarget_Role]bool{}
+			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
+				for _, role := range target.GetRoles() {
+					if seen[role] {
+						return apierror.Invalidf("Duplicate role '%s' detected.", role)
+					}
+					seen[role] = true
+				}
+			}
+			if !seen[pb.GkeNodePoolTarget_DEFAULT] {
+				return apierror.Invalidf("Exactly one GkeNodePoolTarget within the virtual cluster must have 'DEFAULT' role.")
+			}
+			return nil
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.virtual.spark-version", Fields: []string{kubernetesField + ".kubernetesSoftwareConfig.componentVersion"},
+			Does:     "Requires a SPARK component version, and resolves the aliases latest and dataproc-2.2.",
+			Advice:   "Send a full version, which reads back as it is.",
+			Evidence: rule.Documented(reference + "; the wording and the aliases are from the notes of jaisrajms/jaiscloud, 2026-10"),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			if kubernetes(c).GetKubernetesSoftwareConfig().GetComponentVersion()["SPARK"] == "" {
+				return apierror.Invalidf("GKE-based virtual clusters require " +
+					"'virtualClusterConfig.kubernetesConfig.kubernetesSofwareConfig.componentMap[SPARK]' to be set. It was not set.")
+			}
+			return nil
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			versions := kubernetes(c).GetKubernetesSoftwareConfig().GetComponentVersion()
+			if sent := versions["SPARK"]; sent == "latest" || sent == "dataproc-2.2" {
+				versions["SPARK"] = "3.5-dataproc-28"
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.virtual.defaults", Fields: []string{kubernetesField, "labels"}, Expected: true,
+			Does:     "Names the namespace after the cluster, and adds an environment label and event log properties.",
+			Advice:   "Treat the namespace as computed, and compare only the user's properties.",
+			Evidence: rule.Documented(docs + "guides/dpgke/quickstarts/gke-quickstart-create-cluster, sample of 2022-04"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			field.Put(&c.Labels, "goog-dataproc-environment", "prod")
+			field.Fill(&kubernetes(c).KubernetesNamespace, c.GetClusterName())
+			properties := &kubernetes(c).GetKubernetesSoftwareConfig().Properties
+			field.PutNew(properties, "spark:spark.eventLog.enabled", "true")
+			field.PutNew(properties, "spark:spark.eventLog.dir", "gs://"+StagingBucket(c)+"/"+c.GetClusterUuid()+"/spark-job-history")
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.virtual.input-only", Fields: []string{kubernetesField + ".gkeClusterConfig.nodePoolTarget", "config"},
+			Does:     "Never returns a node pool's nodePoolConfig, nor config, for a cluster on GKE.",
+			Advice:   "Keep nodePoolConfig in the client's own state.",
+			Evidence: rule.Documented(reference),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			if c.GetConfig().GetMasterConfig() != nil || c.GetConfig().GetWorkerConfig() != nil {
+				return apierror.Invalidf("A cluster has either config or virtualClusterConfig, not both.").At("config")
+			}
+			if gke := kubernetes(c).GetGkeClusterConfig(); gke != nil && names.Segment(gke.GetGkeClusterTarget(), "clusters") == "" {
+				return apierror.Invalidf("gkeClusterTarget must be named projects/PROJECT/locations/LOCATION/clusters/CLUSTER.")
+			}
+			return nil
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			c.Config = nil
+			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
+				target.NodePoolConfig = nil
+			}
+		},
+	},
+}
+
+var virtualUpdateRules = updateList{
+	{
+		Info: rule.Info{
+			ID:       "dataproc.virtual.no-updates",
+			Does:     "Refuses every update of a cluster on GKE.",
+			Advice:   "Re-create the cluster.",
+			Evidence: rule.Documented(docs + "release-notes, 2023-03-28" + ourWording),
+		},
+		Check: func(_ update, c *pb.Cluster) error {
+			if c.GetVirtualClusterConfig() != nil {
+				return apierror.Invalidf("A cluster on GKE cannot be updated.")
+			}
+			return nil
+		},
+	},
+}

@@ -1,0 +1,97 @@
+package dataproc
+
+import (
+	"cmp"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// maxInstances is the emulator's limit on one group of machines.
+const maxInstances = 10_000
+
+const (
+	allowZeroWorkers = "dataproc:dataproc.allow.zero.workers"
+	mastersField     = "config.masterConfig.numInstances"
+	workersField     = "config.workerConfig.numInstances"
+	secondariesField = "config.secondaryWorkerConfig.numInstances"
+)
+
+func workers(c *pb.Cluster) int32 { return c.GetConfig().GetWorkerConfig().GetNumInstances() }
+func secondaries(c *pb.Cluster) int32 {
+	return c.GetConfig().GetSecondaryWorkerConfig().GetNumInstances()
+}
+func isZeroScale(c *pb.Cluster) bool {
+	return c.GetConfig().GetClusterType() == pb.ClusterConfig_ZERO_SCALE
+}
+
+func wantsNoWorkers(c *pb.Cluster) bool {
+	return property(c, allowZeroWorkers) == "true" || c.GetConfig().GetClusterType() == pb.ClusterConfig_SINGLE_NODE || isZeroScale(c)
+}
+
+func isSingleNode(c *pb.Cluster) bool { return workers(c) == 0 && !isZeroScale(c) }
+
+var groupSizes = rule.Info{
+	ID: "dataproc.cluster.group-sizes", Fields: []string{mastersField, workersField, secondariesField},
+	Does:     "Refuses masters other than 1 or 3, a lone primary worker, and secondary workers on a single-node cluster.",
+	Advice:   "Ask for at least two primary workers, or for a single-node cluster.",
+	Evidence: rule.Documented(reference + "; " + docs + "concepts/configuring-clusters/single-node-clusters" + ourWording),
+}
+
+func checkInstanceCount(count int32, path string) error {
+	if count < 0 || count > maxInstances {
+		return apierror.Invalidf("The number of instances must be from 0 to the emulator's limit of %d, but is %d.", maxInstances, count).At(path)
+	}
+	return nil
+}
+
+func checkGroupSizes(_ Facts, c *pb.Cluster) error {
+	switch masters := c.GetConfig().GetMasterConfig().GetNumInstances(); {
+	case masters != 0 && masters != 1 && masters != 3:
+		return apierror.Invalidf("A cluster must have 1 or 3 masters, but has %d.", masters).At(mastersField)
+	case workers(c) == 1:
+		return apierror.Invalidf("A cluster must have at least 2 primary workers, but has 1.").At(workersField)
+	case wantsNoWorkers(c) && isSingleNode(c) && (masters == 3 || secondaries(c) > 0):
+		return apierror.Invalidf("A single-node cluster has one master and no secondary workers.").At(secondariesField)
+	case c.GetConfig().GetWorkerConfig().GetMinNumInstances() > max(workers(c), 2):
+		return apierror.Invalidf("The minimum number of workers must not be above the number of workers.").At("config.workerConfig.minNumInstances")
+	}
+	return cmp.Or(checkInstanceCount(workers(c), workersField), checkInstanceCount(secondaries(c), secondariesField))
+}
+
+var workerRules = clusterList{
+	{Info: groupSizes, Check: checkGroupSizes},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.default-size", Fields: []string{mastersField, workersField},
+			Does:     "Gives one master and two workers. Zero workers counts as unset unless " + allowZeroWorkers + " is true.",
+			Advice:   "For a single-node cluster set that property, or clusterType SINGLE_NODE.",
+			Evidence: rule.Reported("cdapio/cdap#11315"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			field.Fill(&field.Ensure(&config(c).MasterConfig).NumInstances, 1)
+			if !wantsNoWorkers(c) {
+				field.Fill(&field.Ensure(&config(c).WorkerConfig).NumInstances, 2)
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "dataproc.cluster.single-node", Fields: []string{"config.workerConfig"},
+			Does:     "Leaves the worker group out of a cluster that has no primary workers.",
+			Advice:   "Do not expect worker settings to read back on a single-node cluster.",
+			Evidence: rule.Inferred("the provider's tests expect zero workers; no read of such a cluster is known"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if workers(c) == 0 {
+				config(c).WorkerConfig = nil
+			}
+			if isSingleNode(c) {
+				config(c).SecondaryWorkerConfig = nil
+			}
+		},
+	},
+}

@@ -1,0 +1,158 @@
+package gke
+
+import (
+	"cmp"
+	"strings"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/emulator/emulator/internal/cloud/mint"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// createOnlyRules are rewrites that an update is free of.
+var createOnlyRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.disk-driver", Fields: []string{"addonsConfig.gcePersistentDiskCsiDriverConfig"},
+			Does:     "Turns the persistent disk driver on at creation, even when it is sent as off. An update does turn it off.",
+			Advice:   "Create the cluster, then send an update that disables the driver.",
+			Evidence: rule.Recorded(connector + "b9cb90e11d; " + provider + "#16794"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if driver := c.GetAddonsConfig().GetGcePersistentDiskCsiDriverConfig(); driver != nil {
+				driver.Enabled = true
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.network-policy-addon", Fields: []string{"addonsConfig.networkPolicyConfig", "networkPolicy"},
+			Does:     "Drops a networkPolicy that is off at creation, and turns its add-on on with one that is on.",
+			Advice:   "Treat a missing networkPolicy as disabled.",
+			Evidence: rule.Recorded(connector + "64d3ef8cf5; turning the add-on on is inferred"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if c.GetNetworkPolicy().GetEnabled() {
+				field.Ensure(&field.Ensure(&c.AddonsConfig).NetworkPolicyConfig)
+			} else if proto.Size(c.GetNetworkPolicy()) == 0 {
+				c.NetworkPolicy = nil
+			}
+		},
+	},
+}
+
+var datasetSyntax = lazy.Regexp(`^\w*$`)
+
+var addonRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.network-policy", Fields: []string{"networkPolicy"},
+			Does:     "Refuses to enforce network policy before its add-on is on, or with Dataplane V2.",
+			Advice:   "Enable the add-on in an update of its own first; on Dataplane V2 send no networkPolicy.",
+			Evidence: rule.Reported("gke-labs/kube-agents#932; https://cloud.google.com/kubernetes-engine/docs/how-to/dataplane-v2"),
+		},
+		Verify: func(f Facts, c *pb.Cluster) error {
+			switch {
+			case !c.GetNetworkPolicy().GetEnabled() || !f.touches("networkPolicy"):
+			case c.GetNetworkConfig().GetDatapathProvider() == pb.DatapathProvider_ADVANCED_DATAPATH:
+				return apierror.Invalidf("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.")
+			case f.Cluster != nil && c.GetAddonsConfig().GetNetworkPolicyConfig().GetDisabled():
+				return apierror.Invalidf("The network policy addon must be enabled before updating the nodes.")
+			}
+			return nil
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.cloud-run", Fields: []string{"addonsConfig.cloudRunConfig.loadBalancerType"},
+			Does:     "Gives the Cloud Run add-on an external load balancer type, even when it is off.",
+			Advice:   "Treat the external type as equal to unset.",
+			Evidence: rule.Recorded(connector + "b9cb90e11d"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if run := c.GetAddonsConfig().GetCloudRunConfig(); run != nil {
+				field.Fill(&run.LoadBalancerType, pb.CloudRunConfig_LOAD_BALANCER_TYPE_EXTERNAL)
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.usage-export", Fields: []string{"resourceUsageExportConfig"},
+			Does:     "Refuses a metering dataset whose id is not letters, digits and _, and drops an export that names no dataset.",
+			Advice:   "Send the dataset's bare id.",
+			Evidence: rule.Reported("GoogleCloudPlatform/pubsec-declarative-toolkit#303; the dropping is inferred from " + providerTests),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if c.GetResourceUsageExportConfig().GetBigqueryDestination().GetDatasetId() == "" {
+				c.ResourceUsageExportConfig = nil
+			}
+		},
+		Verify: func(_ Facts, c *pb.Cluster) error {
+			if !datasetSyntax().MatchString(c.GetResourceUsageExportConfig().GetBigqueryDestination().GetDatasetId()) {
+				return apierror.Invalidf("Bigquery_destination.dataset_id must be alphanumeric (plus underscores).")
+			}
+			return nil
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.fleet", Fields: []string{"fleet"},
+			Does:     "Names the membership of a cluster that joins a fleet, and refuses to move it to another fleet.",
+			Advice:   "Leave the fleet in one update, and join the new one in the next.",
+			Evidence: rule.Reported(providerTests),
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			if fleet := c.GetFleet(); fleet.GetProject() == "" {
+				c.Fleet = nil
+			} else {
+				fleet.Membership = "//gkehub.googleapis.com/projects/" + fleetNumber(fleet) +
+					"/locations/" + f.region() + "/memberships/" + c.GetName()
+			}
+		},
+		Verify: func(f Facts, c *pb.Cluster) error {
+			if before := f.Cluster.GetFleet(); before != nil && c.GetFleet() != nil && fleetNumber(before) != fleetNumber(c.GetFleet()) {
+				return apierror.Invalidf("changing existing fleet host project is not supported")
+			}
+			return nil
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.tier", Fields: []string{"enterpriseConfig"}, Since: 2024_04,
+			Does:     "Reports the STANDARD tier, or the one that was asked for.",
+			Advice:   treatAsComputed,
+			Evidence: rule.Recorded(connector + "64d3ef8cf5"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			tier := field.Ensure(&c.EnterpriseConfig)
+			tier.ClusterTier = cmp.Or(tier.GetDesiredTier(), pb.EnterpriseConfig_STANDARD)
+		},
+	},
+}
+
+func fleetNumber(fleet *pb.Fleet) string {
+	if project := fleet.GetProject(); strings.Trim(project, "0123456789") != "" {
+		return mint.ProjectNumber(project)
+	}
+	return fleet.GetProject()
+}
+
+var addonUpdateRules = changeList{{
+	Info: rule.Info{
+		ID: "gke.cluster.beta-apis", Fields: []string{"enableK8sBetaApis"},
+		Does:     "Adds Kubernetes beta APIs to those that are on; none can be turned off.",
+		Advice:   "Re-create the cluster to remove one.",
+		Evidence: rule.Documented(providerTests),
+	},
+	Apply: func(f changeFacts, c *pb.Cluster) {
+		added := union(f.update().GetDesiredK8SBetaApis().GetEnabledApis(), f.update().GetEnableK8SBetaApis().GetEnabledApis())
+		if added != nil {
+			c.EnableK8SBetaApis = &pb.K8SBetaAPIConfig{EnabledApis: union(c.GetEnableK8SBetaApis().GetEnabledApis(), added)}
+		}
+	},
+}}

@@ -1,0 +1,53 @@
+package gke
+
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+const diskDriver = "addonsConfig.gcePersistentDiskCsiDriverConfig"
+
+func TestAddons(t *testing.T) {
+	ruletest.Run(t, createIn(zone), cases{
+		"disk driver": {
+			Rule: "gke.cluster.disk-driver", Sent: cluster(`"addonsConfig": {"gcePersistentDiskCsiDriverConfig": {}}`),
+			Want: want{diskDriver: enabled},
+		},
+		"empty policy": {Rule: "gke.cluster.network-policy-addon", Sent: cluster(`"networkPolicy": {}`), Want: want{"networkPolicy": ""}},
+		"tier":         {Rule: "gke.cluster.tier", Sent: cluster(""), Want: want{"enterpriseConfig.clusterTier": `"STANDARD"`}},
+		"Cloud Run": {Rule: "gke.cluster.cloud-run", Sent: cluster(`"addonsConfig": {"cloudRunConfig": {"disabled": true}}`), Want: want{
+			"addonsConfig.cloudRunConfig.loadBalancerType": `"LOAD_BALANCER_TYPE_EXTERNAL"`,
+		}},
+		"policy on Dataplane V2": {
+			Rule: "gke.cluster.network-policy", Refusal: "ADVANCED_DATAPATH is not allowed",
+			Sent: cluster(`"networkPolicy": {"enabled": true}, "networkConfig": {"datapathProvider": "ADVANCED_DATAPATH"}`),
+		},
+		"dataset": {
+			Rule: "gke.cluster.usage-export", Refusal: "must be alphanumeric",
+			Sent: cluster(`"resourceUsageExportConfig": {"bigqueryDestination": {"datasetId": "a-b"}}`),
+		},
+	})
+	ruletest.Run(t, change(t, `"fleet": {"project": "123"}`, Update), cases{
+		"disk driver off": {Sent: `{"desiredAddonsConfig": {"gcePersistentDiskCsiDriverConfig": {}}}`, Want: want{
+			diskDriver: `{}`, "addonsConfig.kubernetesDashboard": disabled,
+			"fleet.membership": `"//gkehub.googleapis.com/projects/123/locations/us-central1/memberships/c"`,
+		}},
+		"another fleet": {Rule: "gke.cluster.fleet", Sent: `{"desiredFleet": {"project": "456"}}`, Refusal: "changing existing fleet"},
+		"no fleet":      {Sent: `{"desiredFleet": {}}`, Want: want{"fleet": ""}},
+	})
+	ruletest.Run(t, change(t, "", SetNetworkPolicy), cases{
+		"policy before its add-on": {
+			Rule: "gke.cluster.network-policy", Sent: `{"networkPolicy": {"enabled": true}}`, Refusal: "addon must be enabled",
+		},
+	})
+}
+
+func TestBetaAPIsAreOnlyAdded(t *testing.T) {
+	ruletest.Run(t, change(t, `"enableK8sBetaApis": {"enabledApis": ["a"]}`, Update), cases{
+		"beta APIs": {
+			Rule: "gke.cluster.beta-apis", Sent: `{"desiredK8sBetaApis": {"enabledApis": ["b"]}}`,
+			Want: want{"enableK8sBetaApis.enabledApis": `["a", "b"]`},
+		},
+	})
+}

@@ -1,0 +1,110 @@
+package gke
+
+import (
+	"slices"
+	"strings"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const provisioned = "autoscaling.autoprovisioningNodePoolDefaults"
+
+func provisionsNodes(c *pb.Cluster) bool { return c.GetAutoscaling().GetEnableNodeAutoprovisioning() }
+
+var autoscalingRules = clusterList{
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.resource-limits", Fields: []string{"autoscaling.resourceLimits"},
+			Does:     "Requires limits on cpu and memory, each with a maximum, when node auto-provisioning is on.",
+			Advice:   "Send both limits whenever auto-provisioning is enabled.",
+			Evidence: rule.Reported(provider + "#24232; google/caliban#65"),
+		},
+		Verify: func(f Facts, c *pb.Cluster) error {
+			if !provisionsNodes(c) || !f.touches("autoscaling") {
+				return nil
+			}
+			var limited []string
+			for _, limit := range c.GetAutoscaling().GetResourceLimits() {
+				limited = append(limited, limit.GetResourceType())
+				if limit.GetMaximum() <= 0 {
+					return apierror.Invalidf("Resource_limit.maximum must be greater than 0.")
+				}
+			}
+			if !slices.Contains(limited, "cpu") || !slices.Contains(limited, "memory") {
+				return apierror.Invalidf("Resource limits for cpu, memory must be specified when enabling node autoprovisioning.")
+			}
+			return nil
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.provisioning-scopes", Fields: []string{provisioned + ".oauthScopes"},
+			Does: "Appends the monitoring scope to auto-provisioning scopes that have neither it nor cloud-platform, " +
+				"on create and on update.",
+			Advice:   "Compare scopes as a set after adding it, or list it.",
+			Evidence: rule.Recorded(connector + "a30525b20e; " + provider + "#5486"),
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
+			scopes := defaults.GetOauthScopes()
+			monitors := slices.Contains(scopes, scopePrefix+"monitoring") || slices.Contains(scopes, scopePrefix+"cloud-platform")
+			if len(scopes) > 0 && f.touches("autoscaling") && !monitors {
+				defaults.OauthScopes = append(scopes, scopePrefix+"monitoring")
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.provisioning-cpu-platform", Fields: []string{provisioned + ".minCpuPlatform"},
+			Does:     "Drops the CPU platform \"automatic\" from the auto-provisioning defaults.",
+			Advice:   "Treat automatic as equal to unset.",
+			Evidence: rule.Recorded(connector + "0246c58281; " + provider + "#11986"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
+			if strings.EqualFold(defaults.GetMinCpuPlatform(), "automatic") {
+				defaults.MinCpuPlatform = ""
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.provisioning-upgrades", Fields: []string{provisioned + ".upgradeSettings"},
+			Does:     "Gives upgrade settings for auto-provisioned nodes the SURGE strategy, even empty ones.",
+			Advice:   "Treat SURGE as equal to unset.",
+			Evidence: rule.Recorded(connector + "0246c58281"),
+		},
+		Apply: func(_ Facts, c *pb.Cluster) {
+			if settings := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults().GetUpgradeSettings(); settings != nil {
+				completeUpgradeSettings(settings)
+			}
+		},
+	},
+	clusterDefaults(rule.Info{
+		ID: "gke.cluster.provisioning-defaults",
+		Does: "With node auto-provisioning on, fills in two broad scopes, the default service account, " +
+			"the image type and node management.",
+		Advice:   treatAsComputed,
+		Evidence: rule.Recorded(connector + "0246c58281"),
+	}, provisionsNodes,
+		row{path: provisioned + ".oauthScopes", json: broadScopes},
+		row{path: provisioned + ".serviceAccount", json: `"default"`},
+		row{path: provisioned + ".imageType", json: `"COS_CONTAINERD"`},
+		row{path: provisioned + ".management", json: managed},
+	),
+	clusterDefaults(rule.Info{
+		ID:       "gke.cluster.autoscaling-defaults",
+		Does:     "Sets the BALANCED profile and, since 2026, auto-provisioning defaults even when auto-provisioning is off.",
+		Advice:   treatAsComputed,
+		Evidence: rule.Recorded(connector + "64d3ef8cf5"),
+	}, nil,
+		row{path: "autoscaling.autoscalingProfile", json: `"BALANCED"`},
+		row{path: provisioned + ".oauthScopes", json: sixScopes, since: 2026_02},
+		row{path: provisioned + ".serviceAccount", json: `"default"`, since: 2026_02},
+		row{path: provisioned + ".imageType", json: `"COS_CONTAINERD"`, since: 2026_02},
+		row{path: provisioned + ".management", json: managed, since: 2026_02},
+	),
+}

@@ -1,0 +1,34 @@
+package gke
+
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestAutoprovisioning(t *testing.T) {
+	provisioning := func(defaults string) string {
+		return cluster(`"autoscaling": {"enableNodeAutoprovisioning": true, "autoprovisioningNodePoolDefaults": {` + defaults + `},
+			"resourceLimits": [{"resourceType": "cpu", "maximum": 1}, {"resourceType": "memory", "maximum": 8}]}`)
+	}
+	ruletest.Run(t, createIn(zone), cases{
+		"off": {Rule: "gke.cluster.autoscaling-defaults", Sent: cluster(""), Want: want{provisioned + ".oauthScopes": sixScopes}},
+		"on": {
+			Rule: "gke.cluster.provisioning-defaults", Sent: provisioning(""), Want: want{provisioned + ".oauthScopes": broadScopes},
+		},
+		"strategy": {
+			Rule: "gke.cluster.provisioning-upgrades", Sent: provisioning(`"upgradeSettings": {}`),
+			Want: want{provisioned + ".upgradeSettings": `{"strategy": "SURGE"}`},
+		},
+		"platform": {
+			Rule: "gke.cluster.provisioning-cpu-platform", Sent: provisioning(`"minCpuPlatform": "automatic"`),
+			Want: want{provisioned + ".minCpuPlatform": ""},
+		},
+		"scope": {Rule: "gke.cluster.provisioning-scopes", Sent: provisioning(`"oauthScopes": ["x"]`), Want: want{
+			provisioned + ".oauthScopes": `["x", "https://www.googleapis.com/auth/monitoring"]`,
+		}},
+		"no limits": {
+			Rule: "gke.cluster.resource-limits", Sent: cluster(`"autoscaling": {"enableNodeAutoprovisioning": true}`), Refusal: "cpu, memory",
+		},
+	})
+}

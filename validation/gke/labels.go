@@ -1,0 +1,69 @@
+package gke
+
+import (
+	"maps"
+	"slices"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const (
+	maxLabels     = 64
+	maxLabelBytes = 63
+)
+
+var (
+	labelKeySyntax   = lazy.Regexp(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`)
+	labelValueSyntax = lazy.Regexp(`^[\p{Ll}\p{Lo}\p{N}_-]*$`)
+)
+
+var resourceLabels = rule.Info{
+	ID: "gke.labels.syntax", Fields: []string{"resourceLabels"},
+	Does:     "Refuses resource labels that are not lower-case letters, digits, _ and -, or over 63 bytes. An empty value is kept as it is.",
+	Advice:   "Lower-case and shorten labels; send an empty value like any other.",
+	Evidence: rule.Reported("cilium/cilium#33327 and #40251; pulumi/pulumi-gcp#2395; the wording for keys is partly ours"),
+}
+
+func checkResourceLabels(labels map[string]string) error {
+	const alphabet = "lowercase letters ([a-z]), numeric characters ([0-9]), underscores (_) and dashes (-). " +
+		"International characters are allowed."
+	if len(labels) > maxLabels {
+		return apierror.Invalidf("At most %d resource labels are allowed, but there are %d.", maxLabels, len(labels))
+	}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		switch value := labels[key]; {
+		case !labelKeySyntax().MatchString(key) || len(key) > maxLabelBytes:
+			return apierror.Invalidf("Invalid field 'resource_labels.key': %q. It must start with a lowercase letter, "+
+				"have at most 63 bytes and only contain %s", key, alphabet)
+		case len(value) > maxLabelBytes:
+			return apierror.Invalidf("Resource_labels.value must be less than 63 bytes.")
+		case !labelValueSyntax().MatchString(value):
+			return apierror.Invalidf("Invalid field 'resource_labels.value': %q. It must only contain %s", value, alphabet)
+		}
+	}
+	return nil
+}
+
+const noLabelsFingerprint = "a9dc16a7"
+
+var labelRules = clusterList{{
+	Info: resourceLabels,
+	Apply: func(f Facts, c *pb.Cluster) {
+		switch {
+		case len(c.GetResourceLabels()) == 0:
+			c.LabelFingerprint = noLabelsFingerprint
+		case f.Cluster == nil || !maps.Equal(c.GetResourceLabels(), f.Cluster.GetResourceLabels()):
+			c.LabelFingerprint = f.Mint.Hex("labels", 8)
+		}
+	},
+	Verify: func(f Facts, c *pb.Cluster) error {
+		if !f.touches("resourceLabels") {
+			return nil
+		}
+		return checkResourceLabels(c.GetResourceLabels())
+	},
+}}

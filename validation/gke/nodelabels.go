@@ -1,0 +1,111 @@
+package gke
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+const labelNamePattern = `([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]`
+
+var labelNameSyntax = lazy.Regexp("^" + labelNamePattern + "$")
+
+func checkNodeLabel(f poolFacts, key, value string) error {
+	prefix, name, prefixed := strings.Cut(key, "/")
+	if !prefixed {
+		prefix, name = "", key
+	}
+	switch kept := f.stored.GetConfig().GetLabels()[key] == value && value != ""; {
+	case kept:
+	case key == sandboxKey && f.Era < 2021_01:
+		return apierror.Invalidf("Node label %q is reserved for gke sandbox.", key)
+	case key == sandboxKey:
+		return apierror.Invalidf("Node labels with key %q are managed by GKE and must not be manually specified.", key)
+	case prefix == "kubernetes.io" || prefix == "k8s.io" || prefix == "node-role.kubernetes.io":
+		return apierror.Invalidf("Applying kubernetes label is not allowed: %s.", key)
+	case !labelNameSyntax().MatchString(name):
+		return apierror.Invalidf("Invalid label key for %s: name part must consist of alphanumeric characters, '-', '_' or '.', "+
+			"and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', "+
+			"regex used for validation is '%s').", key, labelNamePattern)
+	case value != "" && !labelNameSyntax().MatchString(value):
+		return apierror.Invalidf("Invalid field 'cluster.node_config.labels.value': %q. It must begin and end with an alphanumeric character "+
+			"([a-z0-9A-Z]) with dashes (-), underscores (_), dots (.), and alphanumerics between.", value)
+	}
+	return nil
+}
+
+func checkNodeLabels(f poolFacts, labels map[string]string) error {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		if err := checkNodeLabel(f, key, labels[key]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var nodeLabelSyntax = rule.Info{
+	ID: "gke.pool.node-labels", Fields: []string{"config.labels"},
+	Does:     "Refuses Kubernetes node labels that are malformed, or reserved for Kubernetes or GKE Sandbox.",
+	Advice:   "Do not send back the labels that GKE added.",
+	Evidence: rule.Reported(module + "#252; bitpoke/stack#86; some wordings are " + untraced),
+}
+
+func provisioningModel(p *pb.NodePool) string {
+	switch {
+	case isSpot(p):
+		return "spot"
+	case p.GetConfig().GetFlexStart():
+		return "flex-start"
+	default:
+		return "on-demand"
+	}
+}
+
+var nodeLabelRules = poolList{
+	{Info: nodeLabelSyntax, Check: func(f poolFacts, p *pb.NodePool) error { return checkNodeLabels(f, p.GetConfig().GetLabels()) }},
+	{
+		Info: rule.Info{
+			ID: "gke.pool.system-labels", Fields: []string{"config.resourceLabels"}, Since: 2025_01,
+			Does:     "Adds goog-gke-* resource labels with the provisioning model and the accelerator type, on create and on update.",
+			Advice:   "Ignore resource labels that start with goog-gke- when comparing.",
+			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + provider + "#21082; the values other than on-demand are " + untraced),
+		},
+		Apply: func(f poolFacts, p *pb.NodePool) {
+			if !f.touches("config.resourceLabels") {
+				return
+			}
+			field.Put(&nodes(p).ResourceLabels, "goog-gke-node-pool-provisioning-model", provisioningModel(p))
+			if hasGPUs(p) {
+				field.Put(&nodes(p).ResourceLabels, "goog-gke-accelerator-type", nodes(p).GetAccelerators()[0].GetAcceleratorType())
+			}
+		},
+	},
+	{Info: resourceLabels, Check: func(f poolFacts, p *pb.NodePool) error {
+		if f.stored != nil {
+			return nil
+		}
+		return checkResourceLabels(p.GetConfig().GetResourceLabels())
+	}},
+}
+
+// newNodeRules add what a pool gets once, when it is made.
+var newNodeRules = poolList{
+	{
+		Info: rule.Info{
+			ID: "gke.pool.legacy-endpoints", Fields: []string{"config.metadata"}, Since: 2019_03,
+			Does:     "Merges disable-legacy-endpoints=true into the node metadata.",
+			Advice:   "Send that key with the user's metadata, or ignore it when comparing.",
+			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + module + "#114"),
+		},
+		Apply: func(_ poolFacts, p *pb.NodePool) {
+			field.PutNew(&nodes(p).Metadata, "disable-legacy-endpoints", "true")
+		},
+	},
+}

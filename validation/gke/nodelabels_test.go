@@ -1,0 +1,26 @@
+package gke
+
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestNodeLabelsAndMetadata(t *testing.T) {
+	ruletest.Run(t, addPool(t, ""), cases{
+		"metadata": {Rule: "gke.pool.legacy-endpoints", Sent: nodesOf(`"metadata": {"a": "b"}`), Want: want{
+			"config.metadata": `{"a": "b", "disable-legacy-endpoints": "true"}`,
+		}},
+		"system labels": {Rule: "gke.pool.system-labels", Sent: nodesOf(gpu + `, "spot": true`), Want: want{
+			"config.resourceLabels": `{"goog-gke-node-pool-provisioning-model": "spot", "goog-gke-accelerator-type": "nvidia-l4"}`,
+		}},
+		"reserved label": {
+			Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"node-role.kubernetes.io/x": ""}`), Refusal: "not allowed",
+		},
+		"bad value": {Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"a": "b@c"}`), Refusal: "must begin and end"},
+		"the sandbox's label": {
+			Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"sandbox.gke.io/runtime": "gvisor"}`), Refusal: "managed by GKE",
+		},
+		"bad key": {Rule: "gke.pool.node-labels", Sent: nodesOf(`"labels": {"a b": ""}`), Refusal: "Invalid label key"},
+	})
+}

@@ -1,0 +1,66 @@
+package gke
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+)
+
+// poolFacts says which cluster a pool is in.
+type poolFacts struct {
+	Facts
+	cluster *pb.Cluster
+	stored  *pb.NodePool // nil while the pool is being created
+}
+
+type (
+	poolRule = rule.Rule[poolFacts, *pb.NodePool]
+	poolList = rule.List[poolFacts, *pb.NodePool]
+)
+
+// settlePoolRules bring a pool's fields in step. They run on every create and every update.
+func settlePoolRules() poolList {
+	return slices.Concat(poolVersionRules, placementRules, scalingRules, machineRules, nodeSoftwareRules, nodeLabelRules, taintRules)
+}
+
+var newPoolRules = sync.OnceValue(func() poolList {
+	return slices.Concat(poolIdentityRules, autopilotPoolRules, settlePoolRules(), poolNetworkRules, newNodeRules, newTaintRules)
+})
+
+// CreatePool returns the pool that is added to f.Cluster.
+func CreatePool(f Facts, sent *pb.NodePool) (*pb.NodePool, error) {
+	if err := checkSize(proto.Size(sent)); err != nil {
+		return nil, err
+	}
+	return newPoolRules().Result(poolFacts{Facts: f, cluster: f.Cluster}, sent, nil)
+}
+
+func nodes(p *pb.NodePool) *pb.NodeConfig { return field.Ensure(&p.Config) }
+
+var poolIdentityRules = poolList{{
+	Info: rule.Info{
+		ID: "gke.pool.name", Fields: []string{"name"},
+		Does:     "Refuses a pool name that is missing or not up to 40 lower-case letters, digits and hyphens, and a negative node count.",
+		Advice:   "Check the name, with any generated suffix, against the pattern.",
+		Evidence: rule.Reported("pulumi/pulumi-gcp#1510; pulumi/pulumi-google-native#270"),
+	},
+	Check: func(_ poolFacts, p *pb.NodePool) error {
+		return cmp.Or(checkName("node_pool", p.GetName()), checkNodeCount(p.GetInitialNodeCount()))
+	},
+	Apply: func(f poolFacts, p *pb.NodePool) {
+		p.SelfLink, p.Status = f.cluster.GetSelfLink()+"/nodePools/"+p.GetName(), pb.NodePool_RUNNING
+		p.InstanceGroupUrls, p.StatusMessage, p.Conditions, p.UpdateInfo, p.KubeletCertInfo = nil, "", nil, nil, nil
+		if f.Era >= 2026_07 {
+			inFiveYears := f.Now.AddDate(5, 0, 0).Truncate(time.Second)
+			p.KubeletCertInfo = &pb.NodePool_KubeletCertInfo{TpmBootstrapCertExpireTime: timestamppb.New(inFiveYears)}
+		}
+	},
+}}

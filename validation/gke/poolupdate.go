@@ -1,0 +1,135 @@
+package gke
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// PoolChange is an update of a node pool, whichever method brought it.
+type PoolChange struct {
+	request proto.Message
+	rows    []landing
+	own     poolList
+}
+
+// Sent says where the request's fields land, for findings.
+func (c PoolChange) Sent() []finding.Mapping { return mappings(c.request, c.rows) }
+
+// Empty reports whether the change sets nothing.
+func (c PoolChange) Empty() bool { return len(c.rows) == 0 }
+
+// PoolPart returns the part of a cluster update that is about one pool.
+func PoolPart(u *pb.ClusterUpdate) PoolChange {
+	return PoolChange{request: u, rows: present(poolLandings, u)}
+}
+
+// UpdatePool returns the change that a pool update makes.
+func UpdatePool(r *pb.UpdateNodePoolRequest) PoolChange {
+	return PoolChange{request: r, rows: present(updatePoolLandings(), r)}
+}
+
+// SetAutoscaling returns the change that replaces a pool's autoscaling.
+func SetAutoscaling(r *pb.SetNodePoolAutoscalingRequest) PoolChange {
+	return PoolChange{request: r, rows: []landing{{from: "autoscaling", to: "autoscaling"}}}
+}
+
+// SetManagement returns the change that replaces a pool's management.
+func SetManagement(r *pb.SetNodePoolManagementRequest) PoolChange {
+	return PoolChange{request: r, rows: []landing{{from: "management", to: "management"}}}
+}
+
+var poolResize = rule.Info{
+	ID: "gke.pool.resize", Fields: []string{"initialNodeCount"},
+	Does:     "Overwrites initialNodeCount when a pool is resized.",
+	Advice:   "Do not re-create a pool because initialNodeCount changed.",
+	Evidence: rule.Recorded(connector + "460da51743; " + provider + "#6901"),
+}
+
+// Resize returns the change that sets the number of nodes in each zone.
+func Resize(count int32) PoolChange {
+	return PoolChange{own: poolList{{
+		Info:  poolResize,
+		Check: func(poolFacts, *pb.NodePool) error { return checkNodeCount(count) },
+		Apply: func(_ poolFacts, p *pb.NodePool) { p.InitialNodeCount = count },
+	}}}
+}
+
+type poolChangeFacts struct {
+	poolFacts
+	PoolChange
+}
+
+// Apply returns a pool of f.Cluster as the change leaves it.
+func (c PoolChange) Apply(f Facts, stored *pb.NodePool) (*pb.NodePool, error) {
+	if err := checkSize(proto.Size(c.request)); err != nil {
+		return nil, err
+	}
+	f.landed = targets(c.rows)
+	facts := poolChangeFacts{poolFacts{Facts: f, cluster: f.Cluster, stored: stored}, c}
+	return slices.Concat(rule.Lift(c.own, wholePool), poolUpdateRules()).Result(facts, stored, nil)
+}
+
+func wholePool(f poolChangeFacts, p *pb.NodePool) iter.Seq2[poolFacts, *pb.NodePool] {
+	return rule.Only(f.poolFacts, p)
+}
+
+// updatable is what the refusal of an empty update lists, with the last field that it had in each month seen.
+var (
+	updatable = []string{
+		"node_version", "image_type", "updated_node_pool", "locations", "workload_metadata_config", "upgrade_settings", "kubelet_config",
+		"linux_node_config", "tags", "taints", "labels", "node_network_config", "gcfs_config", "gvnic", "confidential_nodes",
+		"logging_config",
+		"fast_socket", "resource_labels", "accelerators", "windows_node_config", "machine_type", "disk_type", "disk_size_gb", "boot_disk",
+		"storage_pools", "containerd_config", "resource_manager_tags", "performance_monitoring_unit", "queued_provisioning",
+		"max_run_duration",
+		"flex_start",
+	}
+	lastUpdatable = era.Table[string]{2021_05: "gcfs_config", 2023_07: "disk_size_gb", 2025_09: "flex_start"}
+)
+
+// PoolFields is the rule by which the fields of a pool update land.
+var PoolFields = rule.Info{
+	ID:       "gke.pool.update",
+	Does:     "Replaces each block that a pool update sends, taints, tags and labels whole, and refuses an update that sends none.",
+	Advice:   "Send the whole block, and no request when only a computed block was removed.",
+	Evidence: rule.Recorded(connector + "64d3ef8cf5; " + provider + "#24407"),
+}
+
+func checkPoolUpdate(f poolChangeFacts, _ *pb.NodePool) error {
+	r, isUpdate := f.request.(*pb.UpdateNodePoolRequest)
+	switch {
+	case !isUpdate:
+		return nil
+	case f.Empty():
+		listed := updatable[:slices.Index(updatable, lastUpdatable.At(f.Era))+1]
+		return apierror.Invalidf("At least one of ['%s'] must be specified.", strings.Join(listed, "', '"))
+	case field.Has(r, "nodes"):
+		return apierror.Unimplemented("upgrading single nodes of a pool").At("nodes")
+	}
+	return cmp.Or(
+		checkDiskSizeFits(r.GetDiskSizeGb()), checkDiskSizeFits(r.GetBootDisk().GetSizeGb()), checkPoolZones(f.poolFacts, r.GetLocations()),
+		checkNodeLabels(f.poolFacts, r.GetLabels().GetLabels()), checkResourceLabels(r.GetResourceLabels().GetLabels()),
+	)
+}
+
+var poolUpdateRules = sync.OnceValue(func() rule.List[poolChangeFacts, *pb.NodePool] {
+	return append(rule.List[poolChangeFacts, *pb.NodePool]{{
+		Info: PoolFields, Check: checkPoolUpdate,
+		Apply: func(f poolChangeFacts, p *pb.NodePool) { land(f.rows, f.request, p) },
+	}}, rule.Lift(settlePoolRules(), wholePool)...)
+})
+
+// poolSetterInfos describes the rules that belong to one method each.
+var poolSetterInfos = []rule.Info{poolResize}

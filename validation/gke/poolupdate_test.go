@@ -1,0 +1,30 @@
+package gke
+
+import (
+	"testing"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestPoolUpdate(t *testing.T) {
+	ruletest.Run(t, changePool(t, `"nodeConfig": {"tags": ["a"], "labels": {"a": "b"}}`, UpdatePool), cases{
+		"replaced": {Rule: "gke.pool.update", Sent: `{"labels": {"labels": {"c": "d"}}}`, Want: want{"config.labels": `{"c": "d"}`}},
+		"cleared":  {Sent: `{"tags": {}}`, Want: want{"config.tags": ""}},
+		"labels return": {
+			Sent: `{"resourceLabels": {}}`, Want: want{"config.resourceLabels": `{"goog-gke-node-pool-provisioning-model": "on-demand"}`},
+		},
+		"empty": {Rule: "gke.pool.update", Sent: `{}`, Refusal: "'max_run_duration', 'flex_start'] must be specified."},
+		"empty in 2021": {
+			Rule: "gke.pool.update", AsOf: 2021_05, Sent: `{}`, Refusal: "'node_network_config', 'gcfs_config'] must be specified.",
+		},
+		"past 32 bits": {Rule: "gke.pool.update", Sent: `{"bootDisk": {"sizeGb": 4294967396}}`, Refusal: "out of range"},
+		"single nodes": {Rule: "gke.pool.update", Sent: `{"nodeVersion": "-", "nodes": ["n"]}`, Refusal: "does not implement"},
+	})
+	resize := func(r *pb.SetNodePoolSizeRequest) PoolChange { return Resize(r.GetNodeCount()) }
+	ruletest.Run(t, changePool(t, "", resize), cases{
+		"resized":  {Rule: "gke.pool.resize", Sent: `{"nodeCount": 5}`, Want: want{"initialNodeCount": `5`}},
+		"negative": {Rule: "gke.pool.resize", Sent: `{"nodeCount": -1}`, Refusal: "from 0 to"},
+	})
+}

@@ -1,0 +1,226 @@
+package gke
+
+import (
+	"cmp"
+	"net/netip"
+	"strings"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// managedServices is the range that Google shares among the services of all clusters.
+const managedServices = "34.118.224.0/20"
+
+// The usual sizes of ranges, as prefix lengths.
+const (
+	podBits, autopilotPodBits         = 14, 17
+	serviceBits, autopilotServiceBits = 20, 22
+	tpuBits                           = 20
+	nodeBits                          = 24 // each node's share on a routes-based cluster
+)
+
+// secondaryRange returns a named range of the subnetwork. One that was never made here exists.
+func secondaryRange(f Facts, name string, usual int, alsoTaken ...string) string {
+	if f.Subnetwork != nil && f.Subnetwork.Secondary[name] != "" {
+		return f.Subnetwork.Secondary[name]
+	}
+	return allocate(f, name, usual, alsoTaken...)
+}
+
+func checkSecondaryRange(f Facts, noun, name, network string) error {
+	if s := f.Subnetwork; name != "" && s != nil && !s.Given && s.Secondary[name] == "" {
+		return apierror.Invalidf("%s secondary range %q not found in network %q, subnetwork %q.",
+			noun, name, names.ComputeURL+network, names.Last(s.Name))
+	}
+	return nil
+}
+
+func podBlock(c *pb.Cluster) string {
+	return cmp.Or(c.GetIpAllocationPolicy().GetClusterIpv4CidrBlock(), c.GetIpAllocationPolicy().GetClusterIpv4Cidr(), c.GetClusterIpv4Cidr())
+}
+
+func servicesBlock(c *pb.Cluster) string {
+	return cmp.Or(c.GetIpAllocationPolicy().GetServicesIpv4CidrBlock(), c.GetIpAllocationPolicy().GetServicesIpv4Cidr())
+}
+
+func assignPods(f Facts, c *pb.Cluster) {
+	policy, usual := c.GetIpAllocationPolicy(), podBits
+	if isAutopilot(c) {
+		usual = autopilotPodBits
+	}
+	others := []string{servicesBlock(c), c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()}
+	if name := policy.GetClusterSecondaryRangeName(); name != "" && podBlock(c) == "" {
+		c.ClusterIpv4Cidr = secondaryRange(f, name, usual, others...)
+	} else {
+		c.ClusterIpv4Cidr = concrete(f, "pods", podBlock(c), usual, others...)
+	}
+	if !usesAliases(c) {
+		c.NodeIpv4CidrSize = nodeBits
+		return
+	}
+	policy.ClusterIpv4Cidr, policy.ClusterIpv4CidrBlock = c.GetClusterIpv4Cidr(), c.GetClusterIpv4Cidr()
+	field.Fill(&policy.ClusterSecondaryRangeName, "gke-"+c.GetName()+"-pods-"+shortID(c))
+}
+
+// lastPart returns the last range of a size in a block, or the one that starts a smaller block.
+func lastPart(block netip.Prefix, bits int) netip.Prefix {
+	size := func(bits int) uint32 { return 1 << (32 - bits) }
+	return netip.PrefixFrom(addressAt(block, size(min(bits, block.Bits()))-size(bits)), bits)
+}
+
+func assignServices(f Facts, c *pb.Cluster) {
+	policy, block, usual := c.GetIpAllocationPolicy(), servicesBlock(c), serviceBits
+	if isAutopilot(c) {
+		usual = autopilotServiceBits
+	}
+	bits, sized := sizeOnly(block)
+	switch name := policy.GetServicesSecondaryRangeName(); {
+	case !usesAliases(c):
+		for _, pods := range prefixes(c.GetClusterIpv4Cidr()) {
+			c.ServicesIpv4Cidr = lastPart(pods, serviceBits).String()
+		}
+		return
+	case name != "" && block == "":
+		c.ServicesIpv4Cidr = secondaryRange(f, name, usual, c.GetClusterIpv4Cidr())
+	case f.Era >= 2024_07 && (block == "" || block == managedServices):
+		c.ServicesIpv4Cidr = managedServices
+	case f.Era >= 2024_07 && sized && bits >= serviceBits:
+		c.ServicesIpv4Cidr = strings.TrimSuffix(managedServices, "/20") + block
+	default:
+		c.ServicesIpv4Cidr = concrete(f, "services", block, usual, c.GetClusterIpv4Cidr())
+		field.Fill(&policy.ServicesSecondaryRangeName, "gke-"+c.GetName()+"-services-"+shortID(c))
+	}
+	policy.ServicesIpv4Cidr, policy.ServicesIpv4CidrBlock = c.GetServicesIpv4Cidr(), c.GetServicesIpv4Cidr()
+}
+
+var rangeRules = clusterList{
+	{
+		Info: rule.Info{
+			ID:       "gke.cluster.secondary-ranges",
+			Fields:   []string{"ipAllocationPolicy.clusterSecondaryRangeName", "ipAllocationPolicy.servicesSecondaryRangeName"},
+			Does:     "Refuses a named range that the subnetwork lacks, and one range for both pods and services.",
+			Advice:   "Create two secondary ranges on the subnetwork first.",
+			Evidence: rule.Reported("fabianlee/gcp-gke-clusters-ingress#2; gruntwork-io/terraform-google-gke#118"),
+		},
+		Check: func(f Facts, c *pb.Cluster) error {
+			policy := c.GetIpAllocationPolicy()
+			pods, services := policy.GetClusterSecondaryRangeName(), policy.GetServicesSecondaryRangeName()
+			if pods != "" && pods == services {
+				return apierror.Invalidf("Pod secondary range name (%s) should not be the same as service secondary range name.", pods)
+			}
+			if podBlock(c) != "" || policy.GetCreateSubnetwork() {
+				return nil
+			}
+			network, _ := NetworkNames(f.Project, f.region(), c)
+			return cmp.Or(checkSecondaryRange(f, "Pod", pods, network), checkSecondaryRange(f, "Services", services, network))
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.pod-range", Fields: []string{"ipAllocationPolicy.clusterIpv4CidrBlock", "clusterIpv4Cidr"},
+			Does: "Gives pods a free /14 (/17 on Autopilot), a free block of the size asked for, or their named range, " +
+				"and mirrors it into the older fields.",
+			Advice:   "Treat a block such as /20 as equal to any range of that size.",
+			Evidence: rule.Recorded(connector + "a30525b20e and @e395dee5a1; rancher/rancher#36254"),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			bits, err := blockBits(podBlock(c), "cluster.cluster_ipv4_cidr")
+			if bits > 24 {
+				return apierror.Invalidf("Cluster CIDR range is greater than maximum (%d > 24).", bits)
+			}
+			return err
+		},
+		Apply: assignPods,
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.services-range", Fields: []string{"ipAllocationPolicy.servicesIpv4CidrBlock", "servicesIpv4Cidr"},
+			Does: "Gives services Google's shared " + managedServices + " (a range of their own before mid-2024), " +
+				"or names the block that was sent.",
+			Advice:   "Do not expect a range name unless a block or a name was sent.",
+			Evidence: rule.Recorded(connector + "a30525b20e and @cb1a60873c; rancher/rancher#32207"),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			bits, err := blockBits(servicesBlock(c), "cluster.ip_allocation_policy.services_ipv4_cidr_block")
+			if bits != 0 && bits < 16 {
+				return apierror.Invalidf("Services CIDR range is smaller than minimum (%d < 16).", bits)
+			}
+			return err
+		},
+		Apply: assignServices,
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.cluster.tpu-range", Fields: []string{"enableTpu", "tpuConfig"},
+			Does:     "Gives a cluster with TPUs a /20 for them, or the block that was asked for, unless it uses service networking.",
+			Advice:   treatAsComputed,
+			Evidence: rule.Documented(reference),
+		},
+		Check: func(_ Facts, c *pb.Cluster) error {
+			_, err := blockBits(c.GetIpAllocationPolicy().GetTpuIpv4CidrBlock(), "cluster.ip_allocation_policy.tpu_ipv4_cidr_block")
+			return err
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			tpus := field.Get(c, "tpuConfig")
+			if wanted := c.GetEnableTpu() || tpus.Get("enabled").True(); !wanted || tpus.Get("useServiceNetworking").True() {
+				return
+			}
+			policy := field.Ensure(&c.IpAllocationPolicy)
+			c.TpuIpv4CidrBlock = concrete(f, "tpus", policy.GetTpuIpv4CidrBlock(), tpuBits, c.GetClusterIpv4Cidr(), c.GetServicesIpv4Cidr())
+			policy.TpuIpv4CidrBlock = c.GetTpuIpv4CidrBlock()
+		},
+	},
+}
+
+var rangeUpdateRules = changeList{{
+	Info: rule.Info{
+		ID: "gke.cluster.additional-pod-ranges", Fields: []string{"ipAllocationPolicy.additionalPodRangesConfig"},
+		Does:     "Adds and removes named pod ranges, and lists each again under podRangeInfo.",
+		Advice:   "Send what was added and what was removed, not the whole list.",
+		Evidence: rule.Recorded(connector + "e395dee5a1"),
+	},
+	Apply: func(f changeFacts, c *pb.Cluster) {
+		added, removed := f.update().GetAdditionalPodRangesConfig(), f.update().GetRemovedAdditionalPodRangesConfig()
+		if added == nil && removed == nil {
+			return
+		}
+		gone := map[string]bool{}
+		for _, name := range removed.GetPodRangeNames() {
+			gone[name] = true
+		}
+		policy := field.Ensure(&c.IpAllocationPolicy)
+		named := union(policy.GetAdditionalPodRangesConfig().GetPodRangeNames(), added.GetPodRangeNames())
+		policy.AdditionalPodRangesConfig = nil
+		for _, name := range named {
+			if !gone[name] {
+				kept := field.Ensure(&policy.AdditionalPodRangesConfig)
+				kept.PodRangeNames = append(kept.PodRangeNames, name)
+				kept.PodRangeInfo = append(kept.PodRangeInfo, &pb.RangeInfo{RangeName: name})
+			}
+		}
+	},
+}}
+
+// OwnRanges returns the ranges that a cluster takes from its network. Named
+// ranges are the subnetwork's, and may be shared.
+func OwnRanges(c *pb.Cluster) []netip.Prefix {
+	policy, made := c.GetIpAllocationPolicy(), "-"+shortID(c)
+	blocks := []string{c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), c.GetTpuIpv4CidrBlock()}
+	if !usesAliases(c) || strings.HasSuffix(policy.GetClusterSecondaryRangeName(), made) {
+		blocks = append(blocks, c.GetClusterIpv4Cidr())
+	}
+	if strings.HasSuffix(policy.GetServicesSecondaryRangeName(), made) {
+		blocks = append(blocks, c.GetServicesIpv4Cidr())
+	}
+	for _, p := range c.GetNodePools() {
+		if strings.Contains(p.GetNetworkConfig().GetPodRange(), "-"+p.GetName()+"-pods-") {
+			blocks = append(blocks, p.GetNetworkConfig().GetPodIpv4CidrBlock())
+		}
+	}
+	return prefixes(blocks...)
+}

@@ -1,0 +1,54 @@
+package gke
+
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestRanges(t *testing.T) {
+	policy := func(members string) string { return cluster(`"ipAllocationPolicy": {` + members + `}`) }
+	ruletest.Run(t, createIn(zone), cases{
+		"shared services": {Rule: "gke.cluster.services-range", Sent: policy(`"servicesIpv4CidrBlock": "/20"`), Want: want{
+			"servicesIpv4Cidr": `"34.118.224.0/20"`, "ipAllocationPolicy.servicesSecondaryRangeName": "",
+		}},
+		"mirrored": {Rule: "gke.cluster.pod-range", Sent: policy(`"clusterIpv4CidrBlock": "10.1.0.0/16"`), Want: want{
+			"clusterIpv4Cidr": `"10.1.0.0/16"`, "ipAllocationPolicy.clusterIpv4Cidr": `"10.1.0.0/16"`,
+		}},
+		"malformed": {Rule: "gke.cluster.pod-range", Sent: policy(`"clusterIpv4CidrBlock": "ten"`), Refusal: "Unable to parse"},
+		"too large": {Rule: "gke.cluster.services-range", Sent: policy(`"servicesIpv4CidrBlock": "10.0.0.0/14"`), Refusal: "(14 < 16)"},
+		"TPUs": {
+			Rule: "gke.cluster.tpu-range", Sent: cluster(`"enableTpu": true, "ipAllocationPolicy": {"tpuIpv4CidrBlock": "10.9.0.0/20"}`),
+			Want: want{"tpuIpv4CidrBlock": `"10.9.0.0/20"`, "ipAllocationPolicy.tpuIpv4CidrBlock": `"10.9.0.0/20"`},
+		},
+		"a malformed block for TPUs": {Rule: "gke.cluster.tpu-range", Sent: policy(`"tpuIpv4CidrBlock": "ten"`), Refusal: "Unable to parse"},
+		"too small":                  {Rule: "gke.cluster.pod-range", Sent: policy(`"clusterIpv4CidrBlock": "/25"`), Refusal: "(25 > 24)"},
+	})
+}
+
+func TestNamedRanges(t *testing.T) {
+	ruletest.Run(t, inCustomNetwork, cases{
+		"unknown range": {
+			Rule: "gke.cluster.secondary-ranges", Sent: inSubnetwork(`"clusterSecondaryRangeName": "x"`),
+			Refusal: `Pod secondary range "x" not found`,
+		},
+		"one range twice": {
+			Rule: "gke.cluster.secondary-ranges", Refusal: "should not be the same",
+			Sent: inSubnetwork(`"clusterSecondaryRangeName": "pods", "servicesSecondaryRangeName": "pods"`),
+		},
+		"named ranges": {
+			Rule: "gke.cluster.pod-range",
+			Sent: inSubnetwork(`"clusterSecondaryRangeName": "pods", "servicesSecondaryRangeName": "services"`),
+			Want: want{
+				"clusterIpv4Cidr": `"10.1.0.0/16"`, "servicesIpv4Cidr": `"10.2.0.0/20"`, "privateClusterConfig.privateEndpoint": `"10.9.0.2"`,
+			},
+		},
+	})
+	ruletest.Run(t, change(t, "", Update), cases{
+		"pod ranges": {
+			Rule: "gke.cluster.additional-pod-ranges",
+			Sent: `{"additionalPodRangesConfig": {"podRangeNames": ["a", "b"]}, "removedAdditionalPodRangesConfig": {"podRangeNames": ["a"]}}`,
+			Want: want{"ipAllocationPolicy.additionalPodRangesConfig": `{"podRangeNames": ["b"], "podRangeInfo": [{"rangeName": "b"}]}`},
+		},
+	})
+}

@@ -1,0 +1,64 @@
+package gke
+
+import (
+	"slices"
+	"strings"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+)
+
+// row is one plain default. Its date is a first sighting, so an upper bound.
+type row struct {
+	path, json string
+	since      era.Month
+	minor      int // the first Kubernetes minor version that has it
+}
+
+// fill sets the defaults that hold in the facts' month for a Kubernetes version. Of two for one path, the first wins.
+func fill(f Facts, version string, m proto.Message, rows []row) {
+	minor := minorOf(version)
+	for _, r := range rows {
+		if f.Era >= r.since && minor >= r.minor && f.touches(r.path) {
+			field.Default(m, r.path, r.json)
+		}
+	}
+}
+
+// pathsOf returns the fields that a table's rule lists: the top-level ones, and in full those of a pool's config.
+func pathsOf(rows []row) (paths []string) {
+	for _, r := range rows {
+		path, _, _ := strings.Cut(r.path, ".")
+		if path == "config" {
+			path = r.path
+		}
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// clusterDefaults returns the rule that fills a table into the clusters that applies accepts; nil accepts all.
+func clusterDefaults(info rule.Info, applies func(*pb.Cluster) bool, rows ...row) clusterRule {
+	info.Fields = pathsOf(rows)
+	return clusterRule{Info: info, Apply: func(f Facts, c *pb.Cluster) {
+		if applies == nil || applies(c) {
+			fill(f, c.GetCurrentMasterVersion(), c, rows)
+		}
+	}}
+}
+
+// poolDefaults is clusterDefaults for node pools.
+func poolDefaults(info rule.Info, applies func(poolFacts, *pb.NodePool) bool, rows ...row) poolRule {
+	info.Fields = pathsOf(rows)
+	return poolRule{Info: info, Apply: func(f poolFacts, p *pb.NodePool) {
+		if applies == nil || applies(f, p) {
+			fill(f.Facts, p.GetVersion(), p, rows)
+		}
+	}}
+}

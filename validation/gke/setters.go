@@ -1,0 +1,150 @@
+package gke
+
+import (
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// The set* methods each change one part of a cluster. Those that are a desired*
+// field under another name go through Update.
+
+// Renamed is Update for a set* method: from is the request's field that u's one field came from.
+func Renamed(u *pb.ClusterUpdate, from string) Change {
+	c := Update(u)
+	for _, to := range targets(c.rows) {
+		c.sent = append(c.sent, finding.Mapping{From: from, To: to})
+	}
+	return c
+}
+
+var labelFingerprint = rule.Info{
+	ID: "gke.cluster.label-fingerprint", Fields: []string{"labelFingerprint"},
+	Does:     "Replaces the cluster's labels only when the request has their current fingerprint; an empty one is refused too.",
+	Advice:   "Read the cluster first, and send its labelFingerprint.",
+	Evidence: rule.Recorded("cloud-custodian/cloud-custodian, recorded flights of 2023-06; crossplane-contrib/provider-gcp#477"),
+}
+
+// SetLabels returns the change that replaces a cluster's labels.
+func SetLabels(r *pb.SetLabelsRequest) Change {
+	return Change{request: r, rows: []landing{{from: "resourceLabels", to: "resourceLabels"}}, own: clusterList{{
+		Info: labelFingerprint,
+		Check: func(_ Facts, c *pb.Cluster) error {
+			if r.GetLabelFingerprint() == c.GetLabelFingerprint() {
+				return nil
+			}
+			return apierror.Preconditionf("Labels could not be set due to fingerprint mismatch; try again with the proper fingerprint: "+
+				"incorrect fingerprint supplied was %q, the expected one is %q.", r.GetLabelFingerprint(), c.GetLabelFingerprint())
+		},
+	}}}
+}
+
+// SetMaintenancePolicy returns the change that replaces a cluster's maintenance policy.
+func SetMaintenancePolicy(r *pb.SetMaintenancePolicyRequest) Change {
+	return Change{request: r, rows: []landing{{from: "maintenancePolicy", to: "maintenancePolicy"}}, own: clusterList{{
+		Info: maintenanceVersion,
+		Check: func(_ Facts, c *pb.Cluster) error {
+			sent, current := r.GetMaintenancePolicy().GetResourceVersion(), c.GetMaintenancePolicy().GetResourceVersion()
+			if sent != "" && sent != current {
+				return apierror.Preconditionf("The maintenance policy's resource version %q is not the current one, %q.", sent, current)
+			}
+			return nil
+		},
+	}}}
+}
+
+// SetNetworkPolicy returns the change that turns network policy on or off.
+func SetNetworkPolicy(r *pb.SetNetworkPolicyRequest) Change {
+	return Change{request: r, rows: []landing{{from: "networkPolicy", to: "networkPolicy"}}}
+}
+
+// SetLegacyAbac returns the change that turns legacy authorization on or off.
+func SetLegacyAbac(r *pb.SetLegacyAbacRequest) Change {
+	return Change{request: r, rows: []landing{{from: "enabled", to: "legacyAbac.enabled"}}}
+}
+
+var masterAuthAction = rule.Info{
+	ID: "gke.cluster.master-auth", Fields: []string{"action"},
+	Does:     "Sets or generates the basic authentication password, or sets the user name; an empty name turns it off.",
+	Advice:   "Name the action, and use it only before Kubernetes 1.19.",
+	Evidence: rule.Documented(reference + ourWording),
+}
+
+// SetMasterAuth returns the change of a cluster's basic authentication.
+func SetMasterAuth(r *pb.SetMasterAuthRequest) Change {
+	sent := []finding.Mapping{{From: "update", To: "masterAuth"}}
+	return Change{request: r, sent: sent, writes: "masterAuth", own: clusterList{{
+		Info: masterAuthAction,
+		Check: func(Facts, *pb.Cluster) error {
+			if r.GetAction() == pb.SetMasterAuthRequest_UNKNOWN {
+				return apierror.Invalidf("The action must be SET_PASSWORD, GENERATE_PASSWORD or SET_USERNAME.")
+			}
+			return nil
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			basic := field.Ensure(&c.MasterAuth)
+			basic.Password = r.GetUpdate().GetPassword()
+			if r.GetAction() == pb.SetMasterAuthRequest_SET_USERNAME {
+				basic.Username = r.GetUpdate().GetUsername()
+			}
+			if basic.GetUsername() != "" || r.GetAction() == pb.SetMasterAuthRequest_GENERATE_PASSWORD {
+				field.Fill(&basic.Password, f.Mint.Letters("password", 16))
+			}
+		},
+	}}}
+}
+
+var rotation = rule.Info{
+	ID: "gke.cluster.ip-rotation", Fields: []string{"endpoint", "masterAuth.clusterCaCertificate"},
+	Does: "Gives the cluster a new public address, and if asked a new CA, when a rotation starts. " +
+		"Only one that was started can be completed.",
+	Advice:   "Fetch credentials again after starting a rotation, then complete it.",
+	Evidence: rule.Documented(reference + ourWording),
+}
+
+// Rotate returns the change that starts or completes a rotation. Running says whether one was started before.
+func Rotate(start, credentials, running bool) Change {
+	return Change{own: clusterList{{
+		Info: rotation,
+		Check: func(Facts, *pb.Cluster) error {
+			switch {
+			case start && running:
+				return apierror.Preconditionf("An IP rotation is already in progress.")
+			case !start && !running:
+				return apierror.Preconditionf("No IP rotation is in progress.")
+			}
+			return nil
+		},
+		Apply: func(f Facts, c *pb.Cluster) {
+			if !start {
+				return
+			}
+			private := field.Ensure(&c.PrivateClusterConfig)
+			old := private.GetPublicEndpoint()
+			for source := f.Mint; private.GetPublicEndpoint() == old; source += "+" {
+				private.PublicEndpoint = publicAddress(source)
+			}
+			if credentials {
+				rotateCA(field.Ensure(&c.MasterAuth))
+			}
+		},
+	}}}
+}
+
+var upgradeCompletion = rule.Info{
+	ID: "gke.cluster.complete-upgrade", Fields: []string{"currentEmulatedVersion"},
+	Does:     "Ends the emulation of the previous minor version, after which a control plane upgrade cannot be rolled back.",
+	Advice:   "Complete the upgrade before starting the next.",
+	Evidence: rule.Documented(reference),
+}
+
+// CompleteUpgrade returns the change that completes a two-step control plane upgrade.
+func CompleteUpgrade() Change {
+	return Change{own: clusterList{{Info: upgradeCompletion, Apply: func(_ Facts, c *pb.Cluster) { c.CurrentEmulatedVersion = "" }}}}
+}
+
+// setterInfos describes the rules that belong to one method each.
+var setterInfos = []rule.Info{labelFingerprint, masterAuthAction, rotation, upgradeCompletion}

@@ -1,0 +1,50 @@
+package gke
+
+import (
+	"testing"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestSetLabels(t *testing.T) {
+	ruletest.Run(t, change(t, "", SetLabels), cases{
+		"with the fingerprint": {
+			Sent: `{"resourceLabels": {"a": ""}, "labelFingerprint": "a9dc16a7"}`, Want: want{"resourceLabels": `{"a": ""}`},
+		},
+		"without": {
+			Rule: "gke.cluster.label-fingerprint", Sent: `{}`, Refusal: `supplied was "", the expected one is "a9dc16a7".`,
+		},
+	})
+}
+
+func TestSetMasterAuth(t *testing.T) {
+	ruletest.Run(t, change(t, "", SetMasterAuth), cases{
+		"in 2019": {
+			Rule: "gke.cluster.master-auth", AsOf: 2019_01, Sent: `{"action": "SET_USERNAME", "update": {"username": "u", "password": "p"}}`,
+			Want: want{"masterAuth.username": `"u"`, "masterAuth.password": `"p"`},
+		},
+		"today": {Rule: "gke.cluster.basic-auth", Sent: `{"action": "GENERATE_PASSWORD"}`, Refusal: "was removed"},
+	})
+}
+
+func TestRotation(t *testing.T) {
+	f := later(existing(t, 0, ""), ruletest.Facts(0))
+	c, err := Rotate(true, true, false).Apply(f)
+	sameCA := c.GetMasterAuth().GetClusterCaCertificate() == f.Cluster.GetMasterAuth().GetClusterCaCertificate()
+	if err != nil || c.GetEndpoint() == f.Cluster.GetEndpoint() || sameCA {
+		t.Errorf("want a new address and CA; got %s, %v", c.GetEndpoint(), err)
+	}
+	_, err = Rotate(false, false, false).Apply(f)
+	ruletest.Refused(t, err, "gke.cluster.ip-rotation", "No IP rotation is in progress.")
+}
+
+func TestCompleteUpgrade(t *testing.T) {
+	ruletest.Run(t, func(common rule.Facts, _ *pb.CompleteControlPlaneUpgradeRequest) (*pb.Cluster, error) {
+		f := later(existing(t, 0, ""), common)
+		f.Cluster.CurrentEmulatedVersion = "1.35"
+		return CompleteUpgrade().Apply(f)
+	}, cases{"emulation ends": {Rule: "gke.cluster.complete-upgrade", Want: want{"currentEmulatedVersion": ""}}})
+}

@@ -1,0 +1,40 @@
+package gke
+
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestNodeSoftware(t *testing.T) {
+	ruletest.Run(t, addPool(t, `"nodePoolDefaults": {"nodeConfigDefaults": {"gcfsConfig": {"enabled": true}}}`), cases{
+		"upper case": {
+			Rule: "gke.pool.image-type", Sent: nodesOf(`"imageType": "ubuntu_containerd"`),
+			Want: want{"config.imageType": `"UBUNTU_CONTAINERD"`},
+		},
+		"Docker": {Rule: "gke.pool.image-type", Sent: nodesOf(`"imageType": "COS"`), Refusal: "Dockershim"},
+		"image": {Rule: "gke.pool.node-image", AsOf: 2026_08, Sent: pool(""), Want: want{
+			"config.nodeImageConfig.image": `"gke-1356-gke1250000-cos-125-19216-395-109-c-pre"`,
+		}},
+		"foreign image": {
+			Rule: "gke.pool.node-image", Sent: nodesOf(`"nodeImageConfig": {"image": "i", "imageProject": "x"}`), Refusal: "not available",
+		},
+		"kubelet": {Rule: "gke.pool.kubelet", Sent: nodesOf(`"kubeletConfig": {"podPidsLimit": 1024}`), Want: want{
+			"config.kubeletConfig": `{"podPidsLimit": "1024", "insecureKubeletReadonlyPortEnabled": false, "maxParallelImagePulls": 2}`,
+		}},
+		"local SSD": {Sent: nodesOf(`"localSsdCount": 1`), Want: want{"config.kubeletConfig.maxParallelImagePulls": `3`}},
+		"cgroup v1": {Rule: "gke.pool.cgroup", Sent: nodesOf(`"linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`), Refusal: "cgroupv1"},
+		"swap": {
+			Rule: "gke.pool.swap", Sent: nodesOf(`"linuxNodeConfig": {"swapConfig": {"bootDiskProfile": {}}}`), Refusal: "Swap is disabled",
+		},
+		"inherited": {Rule: "gke.pool.inherited", Sent: pool(""), Want: want{"config.gcfsConfig": enabled}},
+		"beta": {Rule: "gke.pool.workload-metadata", Sent: nodesOf(`"workloadMetadataConfig": {"nodeMetadata": "EXPOSE"}`), Want: want{
+			"config.workloadMetadataConfig.mode": `"GCE_METADATA"`,
+		}},
+	})
+	ruletest.Run(t, changePool(t, "", UpdatePool), cases{
+		"kubelet update": {Sent: `{"kubeletConfig": {"podPidsLimit": 2048}}`, Want: want{"config.kubeletConfig.maxParallelImagePulls": `3`}},
+		"another update": {Sent: `{"tags": {"tags": ["a"]}}`, Want: want{"config.kubeletConfig.maxParallelImagePulls": `2`}},
+		"too few pids":   {Rule: "gke.pool.kubelet", Sent: `{"kubeletConfig": {"podPidsLimit": 1023}}`, Refusal: "1024 <= podPidsLimit"},
+	})
+}

@@ -1,0 +1,127 @@
+package gke
+
+import (
+	"slices"
+	"strings"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/cloud/machine"
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+)
+
+const sandboxKey = "sandbox.gke.io/runtime"
+
+func isSandboxed(p *pb.NodePool) bool {
+	sandbox := p.GetConfig().GetSandboxConfig()
+	return sandbox.GetType() == pb.SandboxConfig_GVISOR || (sandbox != nil && field.Get(sandbox, "sandboxType").Text == "gvisor")
+}
+
+// isArm goes by the family's name: t2a, c4a, n4a.
+func isArm(machineType string) bool { return strings.HasSuffix(machine.Parse(machineType).Family, "a") }
+
+func addTaint(p *pb.NodePool, key, value string) {
+	config := nodes(p)
+	config.Taints = append(config.Taints, &pb.NodeTaint{Key: key, Value: value, Effect: pb.NodeTaint_NO_SCHEDULE})
+}
+
+func hasTaint(p *pb.NodePool, key string) bool {
+	return slices.ContainsFunc(p.GetConfig().GetTaints(), func(t *pb.NodeTaint) bool { return t.GetKey() == key })
+}
+
+var taintRules = poolList{
+	{
+		Info: rule.Info{
+			ID: "gke.pool.sandbox", Fields: []string{"config.sandboxConfig", "config.labels", "config.taints"},
+			Does: "Adds the label and the taint sandbox.gke.io/runtime=gvisor to a sandboxed pool, " +
+				"and keeps beta's sandboxType in step with type.",
+			Advice:   "Ignore that label and taint when comparing.",
+			Evidence: rule.Recorded(module + ":test/integration/node_pool/testdata/TestNodePool.json"),
+		},
+		Apply: func(_ poolFacts, p *pb.NodePool) {
+			if !isSandboxed(p) {
+				return
+			}
+			nodes(p).SandboxConfig.Type = pb.SandboxConfig_GVISOR
+			field.Set(p, "config.sandboxConfig.sandboxType", jsontree.Text("gvisor"))
+			field.Put(&nodes(p).Labels, sandboxKey, "gvisor")
+			if !hasTaint(p, sandboxKey) {
+				addTaint(p, sandboxKey, "gvisor")
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.pool.arm-taint", Fields: []string{"config.taints", "config.taintConfig"},
+			Does:     "Adds the taint kubernetes.io/arch=arm64 to a pool of Arm machines, unless taintConfig says NONE.",
+			Advice:   "Ignore that taint when comparing.",
+			Evidence: rule.Documented(providerTests),
+		},
+		Apply: func(_ poolFacts, p *pb.NodePool) {
+			const key = "kubernetes.io/arch"
+			switch config := nodes(p); {
+			case !isArm(config.GetMachineType()):
+			case config.GetTaintConfig().GetArchitectureTaintBehavior() == pb.TaintConfig_NONE:
+				config.Taints = slices.DeleteFunc(config.Taints, func(t *pb.NodeTaint) bool { return t.GetKey() == key })
+			case !hasTaint(p, key):
+				addTaint(p, key, "arm64")
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.pool.duplicate-taints", Fields: []string{"config.taints"},
+			Does:     "Refuses two taints with one key and effect, also when one of them is the GPU taint that it adds itself.",
+			Advice:   "Do not send the taints that GKE adds.",
+			Evidence: rule.Reported(provider + "#7928"),
+		},
+		Verify: func(_ poolFacts, p *pb.NodePool) error {
+			type identity struct {
+				key    string
+				effect pb.NodeTaint_Effect
+			}
+			seen := map[identity]bool{}
+			for _, t := range p.GetConfig().GetTaints() {
+				if seen[identity{t.GetKey(), t.GetEffect()}] {
+					return apierror.Invalidf("Found more than one taint with key %s and effect %s.", t.GetKey(), t.GetEffect())
+				}
+				seen[identity{t.GetKey(), t.GetEffect()}] = true
+			}
+			return nil
+		},
+	},
+}
+
+// newTaintRules add what a pool gets once, when it is made.
+var newTaintRules = poolList{
+	{
+		Info: rule.Info{
+			ID: "gke.pool.gpu-taint", Fields: []string{"config.taints"},
+			Does:     "Appends the taint nvidia.com/gpu=present to a GPU pool, if the cluster has a pool without GPUs.",
+			Advice:   "Ignore that taint when comparing.",
+			Evidence: rule.Recorded(module + ":test/integration/node_pool/testdata/TestNodePool.json and #703; " + provider + "#7928"),
+		},
+		Apply: func(f poolFacts, p *pb.NodePool) {
+			besideOthers := slices.ContainsFunc(f.cluster.GetNodePools(), func(other *pb.NodePool) bool { return !hasGPUs(other) })
+			if hasGPUs(p) && besideOthers {
+				addTaint(p, "nvidia.com/gpu", "present")
+			}
+		},
+	},
+	{
+		Info: rule.Info{
+			ID: "gke.pool.queued-taint", Fields: []string{"config.taints"},
+			Does:     "Adds the taint cloud.google.com/gke-queued=true to a pool with queued provisioning.",
+			Advice:   "Ignore that taint when comparing.",
+			Evidence: rule.Recorded(connector + "64d3ef8cf5"),
+		},
+		Apply: func(_ poolFacts, p *pb.NodePool) {
+			if key := "cloud.google.com/gke-queued"; isQueued(p) && !hasTaint(p, key) {
+				addTaint(p, key, "true")
+			}
+		},
+	},
+}

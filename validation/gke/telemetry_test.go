@@ -1,0 +1,62 @@
+package gke
+
+import (
+	"testing"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+const monitoredPath = "monitoringConfig.componentConfig.enableComponents"
+
+func monitoring(components string) string {
+	return `{"componentConfig": {"enableComponents": [` + components + `]}}`
+}
+
+func TestTelemetry(t *testing.T) {
+	ruletest.Run(t, createIn(zone), cases{
+		"logging": {Rule: "gke.cluster.logging", Sent: cluster(""), Want: want{
+			"loggingService": `"logging.googleapis.com/kubernetes"`,
+			"loggingConfig.componentConfig.enableComponents": `["SYSTEM_COMPONENTS", "WORKLOADS"]`,
+		}},
+		"no components is no service": {Sent: cluster(`"loggingConfig": {"componentConfig": {}}`), Want: want{"loggingService": `"none"`}},
+		"monitoring in 2024": {
+			Rule: "gke.cluster.monitoring", AsOf: 2024_04, Sent: cluster(""), Want: want{monitoredPath: `["SYSTEM_COMPONENTS"]`},
+		},
+		"Prometheus": {Rule: "gke.cluster.managed-prometheus", Sent: cluster(""), Want: want{
+			"monitoringConfig.managedPrometheusConfig": enabled, "clusterTelemetry.type": `"ENABLED"`,
+		}},
+		"reordered": {
+			Rule: "gke.cluster.monitoring-order", Sent: cluster(`"monitoringConfig": ` + monitoring(`"POD", "STORAGE", "SYSTEM_COMPONENTS"`)),
+			Want: want{monitoredPath: `["SYSTEM_COMPONENTS", "STORAGE", "POD"]`},
+		},
+		"without the system": {
+			Rule: "gke.cluster.monitoring-order", Sent: cluster(`"monitoringConfig": ` + monitoring(`"POD"`)), Refusal: "SYSTEM_COMPONENTS",
+		},
+		"old and new": {
+			Rule: "gke.cluster.telemetry-conflict", Refusal: "Cannot specify logging_config",
+			Sent: cluster(`"loggingService": "none", "monitoringConfig": ` + monitoring("")),
+		},
+		"legacy": {
+			Rule: "gke.cluster.legacy-telemetry", Sent: cluster(`"loggingService": "logging.googleapis.com"`), Refusal: "Legacy monitoring",
+		},
+	})
+}
+
+func TestTelemetryUpdates(t *testing.T) {
+	ruletest.Run(t, change(t, `"monitoringConfig": `+monitoring(`"SYSTEM_COMPONENTS", "APISERVER"`), Update), cases{
+		"none": {Sent: `{"desiredLoggingService": "none", "desiredMonitoringService": "none"}`, Want: want{
+			monitoredPath: `["APISERVER", "SCHEDULER", "CONTROLLER_MANAGER"]`, "loggingConfig.componentConfig": `{}`,
+			"clusterTelemetry.type": `"DISABLED"`,
+		}},
+	})
+	ruletest.Run(t, change(t, `"loggingService": "none", "monitoringService": "none"`, Update), cases{
+		"monitoring restores logging": {
+			Sent: `{"desiredMonitoringConfig": ` + monitoring(`"SYSTEM_COMPONENTS"`) + `}`,
+			Want: want{"loggingService": `"logging.googleapis.com/kubernetes"`},
+		},
+		"one service in 2019": {
+			Rule: "gke.cluster.services-together", AsOf: 2019_02, Refusal: "can only be set together",
+			Sent: `{"desiredMonitoringService": "monitoring.googleapis.com/kubernetes"}`,
+		},
+	})
+}

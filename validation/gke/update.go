@@ -1,0 +1,106 @@
+package gke
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/wire/apierror"
+)
+
+// Change is an update of a cluster, whichever method brought it.
+type Change struct {
+	request proto.Message
+	rows    []landing
+	sent    []finding.Mapping // for a method whose fields are not those of rows
+	own     clusterList       // the rules of this method alone
+	writes  string            // the path that those rules write
+}
+
+// Sent says where the request's fields land, for findings.
+func (c Change) Sent() []finding.Mapping {
+	if c.sent != nil {
+		return c.sent
+	}
+	return mappings(c.request, c.rows)
+}
+
+// Empty reports whether the change sets nothing.
+func (c Change) Empty() bool { return len(c.rows) == 0 }
+
+// Update returns the part of a cluster update that is about the cluster.
+func Update(u *pb.ClusterUpdate) Change {
+	return Change{request: u, rows: present(clusterLandings(), u)}
+}
+
+// changeFacts is what the rules of an update know.
+type changeFacts struct {
+	Facts
+	Change
+}
+
+func (f changeFacts) update() *pb.ClusterUpdate {
+	u, _ := f.request.(*pb.ClusterUpdate)
+	return u
+}
+
+type changeList = rule.List[changeFacts, *pb.Cluster]
+
+// Apply returns f.Cluster as the change leaves it.
+func (c Change) Apply(f Facts) (*pb.Cluster, error) {
+	if err := checkSize(proto.Size(c.request)); err != nil {
+		return nil, err
+	}
+	f.landed = append(targets(c.rows), c.writes)
+	return slices.Concat(rule.Lift(c.own, whole), updateRules()).Result(changeFacts{f, c}, f.Cluster, nil)
+}
+
+func whole(f changeFacts, c *pb.Cluster) iter.Seq2[Facts, *pb.Cluster] { return rule.Only(f.Facts, c) }
+
+// UpdateFields is the rule by which the fields of an update land.
+var UpdateFields = rule.Info{
+	ID: "gke.cluster.update", Fields: []string{"update"},
+	Does: "Puts each desired* field where it belongs. Most replace their block; add-ons, " +
+		"monitoring and endpoints keep what is left out. An empty update is refused.",
+	Advice:   "Send one change a request, with the whole of its block, and nothing when nothing changed.",
+	Evidence: rule.Recorded(connector + "b9cb90e11d and @56071b39c8; " + provider + "#26301; most targets are inferred from their names"),
+}
+
+// CheckUpdate refuses an update that sets nothing.
+func CheckUpdate(u *pb.ClusterUpdate) error {
+	switch {
+	case u == nil:
+		return UpdateFields.Refuse(apierror.Invalidf("Must provide an update."))
+	case Update(u).Empty() && PoolPart(u).Empty():
+		return UpdateFields.Refuse(apierror.Invalidf("Must specify a field to update."))
+	}
+	return nil
+}
+
+var updateRules = sync.OnceValue(func() changeList {
+	return slices.Concat(
+		changeList{{Info: UpdateFields, Apply: func(f changeFacts, c *pb.Cluster) {
+			fromOldTwins(c) // a cluster of an early era has only the old ones
+			land(f.rows, f.request, c)
+		}}},
+		upgradeRules, locationUpdateRules, endpointUpdateRules, rangeUpdateRules, addonUpdateRules, telemetryUpdateRules,
+		rule.Lift(slices.Concat(settleRules(), mirrorRules), whole),
+	)
+})
+
+// union returns the items of both lists in order, each once.
+func union(first, second []string) (all []string) {
+	seen := map[string]bool{}
+	for _, item := range slices.Concat(first, second) {
+		if !seen[item] {
+			seen[item] = true
+			all = append(all, item)
+		}
+	}
+	return all
+}

@@ -1,0 +1,22 @@
+package gke
+
+import (
+	"testing"
+
+	pb "cloud.google.com/go/container/apiv1/containerpb"
+
+	"github.com/emulator/emulator/internal/testkit/ruletest"
+)
+
+func TestUpdate(t *testing.T) {
+	ruletest.Run(t, change(t, "", Update), cases{
+		"same name": {
+			Rule: "gke.cluster.update", Sent: `{"desiredDnsConfig": {"clusterDns": "CLOUD_DNS"}}`,
+			Want: want{"networkConfig.dnsConfig.clusterDns": `"CLOUD_DNS"`},
+		},
+		"wrapper":   {Sent: `{"desiredL4ilbSubsettingConfig": {"enabled": true}}`, Want: want{"networkConfig.enableL4ilbSubsetting": `true`}},
+		"beta only": {Sent: `{"desiredPodSecurityPolicyConfig": {"enabled": true}}`, Want: want{"podSecurityPolicyConfig": enabled}},
+	})
+	ruletest.Refused(t, CheckUpdate(nil), "gke.cluster.update", "Must provide an update.")
+	ruletest.Refused(t, CheckUpdate(&pb.ClusterUpdate{DesiredNodePoolId: "p"}), "gke.cluster.update", "Must specify a field to update.")
+}
