@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -18,27 +19,56 @@ const module = "github.com/emulator/emulator/"
 
 const fakes, validation = "fakes", "validation"
 
-// forbidden lists what the packages of a layer may not import, themselves or through our other packages.
-var forbidden = map[string][]string{
-	"cmd":    testOnly,
-	"server": {"cmd"},
-	fakes:    {"cmd", "server", "internal/front/rest", "internal/store/journal"},
-	validation: {
-		"cmd", "server", fakes, "internal/store", "internal/front",
-		"os", "io/fs", "log", "crypto/rand", "google.golang.org/grpc/metadata",
-	},
-	"internal": {"cmd", "server", fakes, validation},
+// layers lists the folders from the top down. A package imports, itself or through others, only
+// its own layer and those below. It belongs to the longest folder that holds it.
+var layers = [][]string{
+	{"cmd", "benchmarks", "docs", "compat", "internal/testkit"},
+	{"internal/launch", "internal/triage"},
+	{"server"},
+	{"internal/triage/replay", "internal/triage/paste", "internal/triage/report", "internal/triage/redact"},
+	{fakes},
+	{"internal/front", validation},
+	{"internal/store"},
+	{"internal/explain"},
+	{"internal/wire", "internal/cloud"},
+	{"internal/support"},
 }
 
-func layerOf(name string) string {
-	first, _, _ := strings.Cut(name, "/")
-	return first
+// forbidden lists what else the packages of a folder may not reach.
+var forbidden = map[string][]string{
+	"cmd":            testOnly,
+	"server":         {"os/exec", "github.com/hashicorp", "github.com/zclconf"},
+	fakes:            {"internal/front/rest", "internal/store/journal"},
+	validation:       {"internal/store", "internal/front", "os", "io/fs", "log", "crypto/rand", "google.golang.org/grpc/metadata"},
+	"internal/front": {validation},
 }
 
 var testOnly = []string{
 	"testing", "net/http/httptest", "internal/testkit",
-	"server/servertest", "pgregory.net", "github.com/chromedp", "github.com/google/go-cmp", "github.com/hashicorp",
+	"server/servertest", "pgregory.net", "github.com/chromedp", "github.com/google/go-cmp",
 	"github.com/rogpeppe", "google.golang.org/api",
+}
+
+// depthOf returns the index of a package's layer, or -1.
+func depthOf(name string) int {
+	depth, longest := -1, 0
+	for i, folders := range layers {
+		for _, folder := range folders {
+			if within(name, folder) && len(folder) > longest {
+				depth, longest = i, len(folder)
+			}
+		}
+	}
+	return depth
+}
+
+func mayReach(name, imported string) bool {
+	for folder, others := range forbidden {
+		if within(name, folder) && slices.ContainsFunc(others, func(other string) bool { return within(imported, other) }) {
+			return false
+		}
+	}
+	return depthOf(imported) < 0 || depthOf(imported) >= depthOf(name)
 }
 
 func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
@@ -85,22 +115,38 @@ func reach(packages map[string][]*ast.File, from string, reached map[string]stri
 func TestImportsPointOneWay(t *testing.T) {
 	packages := sources(t)
 	for name := range packages {
+		if depthOf(name) < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
 		for imported, by := range reach(packages, name, map[string]string{}) {
-			if slices.ContainsFunc(forbidden[layerOf(name)], func(folder string) bool { return within(imported, folder) }) {
+			if !mayReach(name, imported) {
 				t.Errorf("%s may not depend on %s, which %s imports", name, imported, by)
 			}
 		}
 	}
 }
 
-// Whatever another module can import is promised for good.
-func TestOnlyTheServerCanBeImported(t *testing.T) {
+// Whatever another module can call is promised for good.
+func TestOnlyTheServerCanBeCalled(t *testing.T) {
 	for name, files := range sources(t) {
-		exports := slices.ContainsFunc(files, func(file *ast.File) bool { return file.Name.Name != "main" && ast.FileExports(file) })
-		if exports && !within(name, "internal") && name != "server" && name != "server/servertest" {
-			t.Errorf("%s exports names; put it under internal", name)
+		if slices.Contains(strings.Split(name, "/"), "internal") || name == "server" || name == "server/servertest" {
+			continue
+		}
+		for _, file := range files {
+			if ast.FileExports(file); file.Name.Name != "main" && !allSealed(file.Decls) {
+				t.Errorf("%s exports more than functions that take an inside.Key", name)
+			}
 		}
 	}
+}
+
+func allSealed(exported []ast.Decl) bool {
+	return !slices.ContainsFunc(exported, func(decl ast.Decl) bool {
+		function, ok := decl.(*ast.FuncDecl)
+		return !ok || function.Recv == nil && !slices.ContainsFunc(function.Type.Params.List, func(parameter *ast.Field) bool {
+			return types.ExprString(parameter.Type) == "inside.Key"
+		})
+	})
 }
 
 // forbidNames fails on each use of names such as time.Now in the packages that keep picks.

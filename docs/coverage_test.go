@@ -21,6 +21,7 @@ import (
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/testkit/apitest"
 	"github.com/emulator/emulator/internal/testkit/discovery"
 	"github.com/emulator/emulator/server/servertest"
@@ -147,7 +148,7 @@ func plainPath(template string) string {
 
 // listRPCs gives each call with its first REST route: the protos' own, then the others.
 func (p *page) listRPCs(name string, methods []protoreflect.MethodDescriptor) {
-	apis := fakes.APIs()
+	apis := fakes.APIs(inside.Key{})
 	routes := map[string]string{}
 	for _, r := range slices.Backward(rest.Bindings(apis[slices.IndexFunc(apis, func(a *api.API) bool { return a.Name == name })])) {
 		routes[r.RPC] = code(r.Verb + " " + plainPath(r.Path))
@@ -166,7 +167,7 @@ func (p *page) listNeighbours() {
 	p.paragraphs("## Neighbours", "These serve the calls that clients make around Dataproc and GKE, over REST only. "+
 		"They keep state and give real 404s and 409s, with few of Google's rules. `+ IAM` stands for the three policy methods.")
 	p.table("API", "Path", "Methods")
-	for _, a := range fakes.APIs() {
+	for _, a := range fakes.APIs(inside.Key{}) {
 		methods := map[string][]string{}
 		for _, endpoint := range a.Endpoints {
 			path, custom, _ := strings.Cut(plainPath(endpoint.Path), ":")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/validation"
 )
 
@@ -22,7 +23,7 @@ var ranks = []struct {
 var prose = strings.NewReplacer("*", `\*`, "<", "&lt;", "[", `\[`, "$", `\$`, " _", ` \_`)
 
 func TestRulesPage(t *testing.T) {
-	rules, counts := validation.Rules(), map[rule.Rank]int{}
+	rules, counts := validation.Rules(inside.Key{}), map[rule.Rank]int{}
 	for _, r := range rules {
 		counts[r.Evidence.Rank]++
 	}

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/emulator/emulator/internal/launch/clientenv"
+	"github.com/emulator/emulator/internal/cloud/keyfile"
 	"github.com/emulator/emulator/internal/store/journal"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/triage/replay"
@@ -176,7 +176,7 @@ func (s *Server) getCA(w http.ResponseWriter, _ *http.Request, _ string) (any, e
 }
 
 func getCredentials(_ http.ResponseWriter, r *http.Request, project string) (any, error) {
-	return clientenv.NewKey("http://"+r.Host, projectBody{project}.or(clientenv.DefaultProject))
+	return keyfile.New("http://"+r.Host, projectBody{project}.or(keyfile.DefaultProject))
 }
 
 // postReplay replays a pasted report on an emulator of its own, so this one's state stays as it is.

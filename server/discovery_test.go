@@ -11,6 +11,7 @@ import (
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/testkit/discovery"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/restjson"
@@ -63,7 +64,7 @@ var scalarExamples = map[string]string{
 }
 
 func TestEveryDocumentedFieldAndParameterIsTakenWithItsType(t *testing.T) {
-	router, anyID := rest.NewRouter(fakes.APIs()), regexp.MustCompile(`\{[^}]*\}`)
+	router, anyID := rest.NewRouter(fakes.APIs(inside.Key{})), regexp.MustCompile(`\{[^}]*\}`)
 	eachDocument(t, func(t *testing.T, apiName, version string, document *discovery.Document) {
 		dialect, tried := restjson.Dialect{Version: version}, 0
 		for _, method := range document.AllMethods() {

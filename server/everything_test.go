@@ -8,6 +8,7 @@ import (
 
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/front/api"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/testkit/apitest"
 )
 
@@ -107,7 +108,7 @@ func TestEverythingHasEveryKind(t *testing.T) {
 	}
 	saved := r.snapshot()
 	dueAtOnce := []string{"dataproc.job-starts", "dataproc.workflow-moves"}
-	for _, a := range fakes.APIs() {
+	for _, a := range fakes.APIs(inside.Key{}) {
 		kinds := slices.Collect(maps.Keys(a.Events))
 		for _, kind := range slices.Concat(a.Resources, a.Bookkeeping) {
 			kinds = append(kinds, kind.Name)

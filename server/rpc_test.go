@@ -17,6 +17,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/testkit/apitest"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/restjson"
@@ -32,7 +33,7 @@ type rpc struct {
 }
 
 var allRPCs = sync.OnceValue(func() (rpcs []rpc) {
-	for _, a := range fakes.APIs() {
+	for _, a := range fakes.APIs(inside.Key{}) {
 		for _, binding := range rest.Bindings(a) {
 			if binding.RPC == "" {
 				continue

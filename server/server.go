@@ -26,10 +26,12 @@ import (
 
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/front/budget"
 	"github.com/emulator/emulator/internal/front/rest"
 	"github.com/emulator/emulator/internal/store/journal"
 	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/server/internal/fault"
 	"github.com/emulator/emulator/server/internal/proxy"
 )
@@ -80,7 +82,7 @@ type Server struct {
 
 // The APIs and their routes hold no state, so all servers share them.
 var (
-	apis   = sync.OnceValue(fakes.APIs)
+	apis   = sync.OnceValue(func() []*api.API { return fakes.APIs(inside.Key{}) })
 	router = sync.OnceValue(func() *rest.Router { return rest.NewRouter(apis()) })
 )
 

@@ -10,6 +10,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/store/journal"
 	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/server/internal/fault"
@@ -34,7 +35,7 @@ type (
 const AllProjects = ""
 
 // Rules returns every rule, sorted by id.
-func Rules() []Rule { return validation.Rules() }
+func Rules() []Rule { return validation.Rules(inside.Key{}) }
 
 // Reset forgets a project's resources, journal, faults, clock and operation time.
 func (s *Server) Reset(project string) {

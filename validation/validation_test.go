@@ -4,11 +4,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/emulator/emulator/internal/support/inside"
 )
 
 func TestRulesAreWellFormed(t *testing.T) {
 	idSyntax, seen := regexp.MustCompile(`^[a-z]+(\.[a-z0-9]+(-[a-z0-9]+)*){1,2}$`), map[string]bool{}
-	for _, r := range Rules() {
+	for _, r := range Rules(inside.Key{}) {
 		for problem, found := range map[string]bool{
 			"shares its id with another rule":               seen[r.ID],
 			"has an id that is not like api.resource.topic": !idSyntax.MatchString(r.ID),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emulator/emulator/internal/cloud/keyfile"
 	"github.com/emulator/emulator/internal/launch/clientenv"
 )
 
@@ -78,7 +79,7 @@ func (f *envFlags) target() (clientenv.Target, error) {
 	return clientenv.Target{URL: base, Folder: folder, Endpoints: f.endpoints}, err
 }
 
-func fetchCredentials(base *url.URL, project string) (ca []byte, key clientenv.Key, err error) {
+func fetchCredentials(base *url.URL, project string) (ca []byte, key keyfile.Key, err error) {
 	if ca, err = getControl(base, "ca.pem"); err != nil {
 		return nil, key, err
 	}

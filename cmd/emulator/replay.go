@@ -15,6 +15,7 @@ import (
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/replay"
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/server"
@@ -94,7 +95,7 @@ func (f replayFlags) run(command *cobra.Command, path string) error {
 
 func (f replayFlags) options() (replay.Options, error) {
 	options := replay.Options{
-		Router: rest.NewRouter(fakes.APIs()), Rules: server.Rules(), AsOf: f.asOf,
+		Router: rest.NewRouter(fakes.APIs(inside.Key{})), Rules: server.Rules(), AsOf: f.asOf,
 		Start: func(asOf string, now time.Time) (http.Handler, error) {
 			return server.New(server.Options{AsOf: asOf, FixedTime: now, Seed: new(int64(1)), Lenient: f.lenient})
 		},

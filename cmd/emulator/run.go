@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emulator/emulator/internal/cloud/keyfile"
 	"github.com/emulator/emulator/internal/launch/clientenv"
 	"github.com/emulator/emulator/internal/triage/report"
 )
@@ -90,7 +91,7 @@ func (f *runFlags) clientEnvironment(emulator *instance, folder string) ([]strin
 	current := clientenv.Parse(os.Environ())
 	folder, noFolder := filepath.Abs(folder)
 	ca, noCA := emulator.CACertificate()
-	key, noKey := clientenv.NewKey(emulator.URL(), current.Project())
+	key, noKey := keyfile.New(emulator.URL(), current.Project())
 	if err := errors.Join(noFolder, noCA, noKey); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/restjson"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // adopt stores a resource as gcloud described it.

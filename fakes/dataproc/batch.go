@@ -13,9 +13,9 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var batches = collection[*pb.Batch]{
@@ -36,7 +36,7 @@ func (batchService) CreateBatch(ctx context.Context, req *pb.CreateBatchRequest)
 	return operationOnce(tx, p, "CreateBatch", req.GetRequestId(), func() (*lro.Operation, error) {
 		f := workloadFacts(tx, p, req.GetBatchId(), sent.GetEnvironmentConfig().GetExecutionConfig())
 		batch, err := finding.Explain(tx.Notes, finding.Write{Sent: finding.Whole("batch")}, f,
-			func(f rules.Facts) (*pb.Batch, error) { return rules.CreateBatch(f, sent) })
+			func(f known.Dataproc) (*pb.Batch, error) { return rules.CreateBatch(f, sent) })
 		if err = cmp.Or(err, batches.checkFree(tx, "create batch", batch.GetName())); err != nil {
 			return nil, err
 		}

@@ -12,10 +12,10 @@ import (
 
 	"github.com/emulator/emulator/fakes/internal/storage"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/schema"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var clusters = collection[*pb.Cluster]{
@@ -32,7 +32,7 @@ func policyMissing(tx *state.Tx, sent *pb.Cluster) bool {
 	return uri != "" && !policies.Has(tx, rules.PolicyName(tx.Project(), uri))
 }
 
-func clusterFacts(tx *state.Tx, p place, sent *pb.Cluster) rules.Facts {
+func clusterFacts(tx *state.Tx, p place, sent *pb.Cluster) known.Dataproc {
 	gce := sent.GetConfig().GetGceClusterConfig()
 	f := withNetwork(tx, p.facts(tx), rules.ComputeRegion(p.region, sent), gce.GetNetworkUri(), gce.GetSubnetworkUri())
 	f.PolicyMissing = policyMissing(tx, sent)
@@ -53,7 +53,7 @@ func (clusterService) CreateCluster(ctx context.Context, req *pb.CreateClusterRe
 func createCluster(tx *state.Tx, p place, sent *pb.Cluster, workflow string) (*lro.Operation, error) {
 	name := clusters.name(p, sent.GetClusterName())
 	cluster, err := finding.Explain(tx.Notes, finding.Write{Resource: name, Sent: finding.Whole("cluster")}, clusterFacts(tx, p, sent),
-		func(f rules.Facts) (*pb.Cluster, error) { return rules.CreateCluster(f, sent) })
+		func(f known.Dataproc) (*pb.Cluster, error) { return rules.CreateCluster(f, sent) })
 	if err = cmp.Or(err, clusters.checkFree(tx, "create cluster", name)); err != nil {
 		return nil, err
 	}
@@ -126,9 +126,9 @@ func (clusterService) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRe
 		f.Cluster, f.HadLifecycle = stored, unscheduled.Has(tx, name)
 		f.PolicyMissing = policyMissing(tx, req.GetCluster()) && strings.Contains(strings.Join(mask, ","), "autoscaling")
 		write := finding.Write{
-			Resource: name, Sent: finding.Whole("cluster"), Before: stored, Mask: jsonPaths(mask), Unapplied: rules.UpdateMask.ID,
+			Resource: name, Sent: finding.Whole("cluster"), Before: stored, Mask: jsonPaths(mask), Unapplied: rules.UpdateMask().ID,
 		}
-		updated, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.Cluster, error) {
+		updated, err := finding.Explain(tx.Notes, write, f, func(f known.Dataproc) (*pb.Cluster, error) {
 			return rules.UpdateCluster(f, req.GetCluster(), mask)
 		})
 		if err = cmp.Or(err, rules.CheckState(stored, "update", pb.ClusterStatus_RUNNING)); err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/schema"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // The actions on a cluster, by their operation types.

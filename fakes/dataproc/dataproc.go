@@ -13,11 +13,14 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
+	"github.com/emulator/emulator/internal/support/inside"
+	validation "github.com/emulator/emulator/validation/dataproc"
 )
 
+var rules = validation.Rulebook(inside.Key{})
+
 // API returns the fake.
-func API() *api.API {
+func API(inside.Key) *api.API {
 	return &api.API{
 		Name: "dataproc", Versions: []string{"v1", "v1beta2"},
 		Services: []api.Service{

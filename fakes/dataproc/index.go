@@ -12,7 +12,6 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/jsontree"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // index finds resources by something other than their names, without reading them all. It maps

@@ -10,8 +10,8 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var jobs = collection[*pb.Job]{
@@ -70,7 +70,7 @@ func acceptJob(tx *state.Tx, p place, sent *pb.Job) (*pb.Job, error) {
 		return nil, err
 	}
 	job, err := finding.Explain(tx.Notes, finding.Write{Sent: finding.Whole("job")}, f,
-		func(f rules.Facts) (*pb.Job, error) { return rules.SubmitJob(f, sent) })
+		func(f known.Dataproc) (*pb.Job, error) { return rules.SubmitJob(f, sent) })
 	name := jobs.name(p, job.GetReference().GetJobId())
 	if err = cmp.Or(err, rules.CheckSubmit(f.Cluster), jobs.checkFree(tx, "submit job", name)); err != nil {
 		return nil, err
@@ -127,9 +127,9 @@ func (jobService) UpdateJob(ctx context.Context, req *pb.UpdateJobRequest) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	write := finding.Write{Resource: name, Sent: finding.Whole("job"), Before: stored, Mask: jsonPaths(mask), Unapplied: rules.JobMask.ID}
+	write := finding.Write{Resource: name, Sent: finding.Whole("job"), Before: stored, Mask: jsonPaths(mask), Unapplied: rules.JobMask().ID}
 	job, err := finding.Explain(tx.Notes, write, placeOf(name).facts(tx),
-		func(f rules.Facts) (*pb.Job, error) { return rules.UpdateJob(f, stored, req.GetJob(), mask) })
+		func(f known.Dataproc) (*pb.Job, error) { return rules.UpdateJob(f, stored, req.GetJob(), mask) })
 	if err == nil {
 		jobs.Put(tx, name, job)
 	}

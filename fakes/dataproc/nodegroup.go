@@ -9,11 +9,11 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 type nodeGroupService struct {
@@ -55,7 +55,7 @@ func (nodeGroupService) CreateNodeGroup(ctx context.Context, req *pb.CreateNodeG
 		f := placeOf(name).facts(tx)
 		f.Cluster, f.ID = stored, req.GetNodeGroupId()
 		group, err := finding.Explain(tx.Notes, finding.Write{Sent: finding.Whole("nodeGroup")}, f,
-			func(f rules.Facts) (*pb.NodeGroup, error) { return rules.CreateNodeGroup(f, req.GetNodeGroup()) })
+			func(f known.Dataproc) (*pb.NodeGroup, error) { return rules.CreateNodeGroup(f, req.GetNodeGroup()) })
 		if err != nil {
 			return nil, err
 		}
@@ -72,11 +72,11 @@ func (nodeGroupService) CreateNodeGroup(ctx context.Context, req *pb.CreateNodeG
 
 func (nodeGroupService) ResizeNodeGroup(ctx context.Context, req *pb.ResizeNodeGroupRequest) (*lro.Operation, error) {
 	return changeNodeGroup(state.From(ctx), req.GetName(), req.GetRequestId(), "RESIZE", "Resize node group",
-		func(f rules.Facts, g *pb.InstanceGroupConfig) error { return rules.Resize(f, g, req.GetSize(), nil) })
+		func(f known.Dataproc, g *pb.InstanceGroupConfig) error { return rules.Resize(f, g, req.GetSize(), nil) })
 }
 
 func changeNodeGroup(
-	tx *state.Tx, name, requestID, operationType, description string, change func(rules.Facts, *pb.InstanceGroupConfig) error,
+	tx *state.Tx, name, requestID, operationType, description string, change func(known.Dataproc, *pb.InstanceGroupConfig) error,
 ) (*lro.Operation, error) {
 	clusterName, cluster, group, err := findNodeGroup(tx, name)
 	if err != nil {

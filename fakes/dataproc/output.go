@@ -7,7 +7,6 @@ import (
 
 	"github.com/emulator/emulator/fakes/internal/storage"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 func driverOutput(failure *state.Failure) string {

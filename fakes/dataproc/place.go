@@ -5,9 +5,9 @@ import (
 
 	"github.com/emulator/emulator/fakes/internal/compute"
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // place is a region of a project.
@@ -37,12 +37,12 @@ func placeOf(name string) place {
 	return place{names.Segment(name, "projects"), names.Segment(name, "regions") + names.Segment(name, "locations")}
 }
 
-func (p place) facts(tx *state.Tx) rules.Facts {
-	return rules.Facts{Facts: tx.Facts(), Region: p.region}
+func (p place) facts(tx *state.Tx) known.Dataproc {
+	return known.Dataproc{Facts: tx.Facts(), Region: p.region}
 }
 
 // withNetwork adds what is known of the network that a cluster or a workload will use.
-func withNetwork(tx *state.Tx, f rules.Facts, region, networkURI, subnetworkURI string) rules.Facts {
+func withNetwork(tx *state.Tx, f known.Dataproc, region, networkURI, subnetworkURI string) known.Dataproc {
 	network, subnetwork := rules.NetworkNames(f.Project, region, networkURI, subnetworkURI)
 	f.Network, f.Subnetwork = compute.Network(tx, network), compute.Subnetwork(tx, subnetwork)
 	return f

@@ -10,7 +10,6 @@ import (
 
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // clusterOf finds the cluster that a job names, or else selects.

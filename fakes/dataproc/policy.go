@@ -9,8 +9,8 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var policies = collection[*pb.AutoscalingPolicy]{
@@ -22,9 +22,9 @@ type policyService struct {
 	pb.UnimplementedAutoscalingPolicyServiceServer
 }
 
-func putPolicy(tx *state.Tx, f rules.Facts, name string, sent *pb.AutoscalingPolicy) (*pb.AutoscalingPolicy, error) {
+func putPolicy(tx *state.Tx, f known.Dataproc, name string, sent *pb.AutoscalingPolicy) (*pb.AutoscalingPolicy, error) {
 	policy, err := finding.Explain(tx.Notes, finding.Write{Resource: name, Sent: finding.Whole("policy")}, f,
-		func(f rules.Facts) (*pb.AutoscalingPolicy, error) { return rules.PutPolicy(f, sent) })
+		func(f known.Dataproc) (*pb.AutoscalingPolicy, error) { return rules.PutPolicy(f, sent) })
 	if err == nil {
 		policies.Put(tx, name, policy)
 	}

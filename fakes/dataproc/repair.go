@@ -10,12 +10,12 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // repairRoutes are the methods that only REST has.
@@ -54,7 +54,7 @@ func repairCluster(tx *state.Tx, name string, req proto.Message) (proto.Message,
 }
 
 // deleteWorkers takes the machines that a repair's node pools name out of f.Cluster.
-func deleteWorkers(f rules.Facts, pools []jsontree.Value) error {
+func deleteWorkers(f known.Dataproc, pools []jsontree.Value) error {
 	config := f.Cluster.GetConfig()
 	groups := map[string]*pb.InstanceGroupConfig{
 		"PRIMARY_WORKER_POOL": config.GetWorkerConfig(), "SECONDARY_WORKER_POOL": config.GetSecondaryWorkerConfig(),
@@ -79,7 +79,7 @@ func deleteWorkers(f rules.Facts, pools []jsontree.Value) error {
 
 func repairNodeGroup(tx *state.Tx, name string, req proto.Message) (proto.Message, error) {
 	return changeNodeGroup(tx, name, field.Get(req, "requestId").Text, "REPAIR", "Repair node group",
-		func(f rules.Facts, g *pb.InstanceGroupConfig) error {
+		func(f known.Dataproc, g *pb.InstanceGroupConfig) error {
 			replaced := field.Get(req, "instanceNames").Strings()
 			if len(replaced) == 0 || field.Get(req, "repairAction").Text != "REPLACE" {
 				return apierror.Invalidf("A repair needs instanceNames and the action REPLACE.")

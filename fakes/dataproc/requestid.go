@@ -4,7 +4,6 @@ import (
 	lro "cloud.google.com/go/longrunning/autogen/longrunningpb"
 
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // requests maps a requestId to the name of what its first request returned.

@@ -6,11 +6,11 @@ import (
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
-func workloadFacts(tx *state.Tx, p place, id string, execution *pb.ExecutionConfig) rules.Facts {
+func workloadFacts(tx *state.Tx, p place, id string, execution *pb.ExecutionConfig) known.Dataproc {
 	f := withNetwork(tx, p.facts(tx), p.region, execution.GetNetworkUri(), execution.GetSubnetworkUri())
 	f.ID = id
 	return f

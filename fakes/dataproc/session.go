@@ -9,8 +9,8 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var sessions = collection[*pb.Session]{
@@ -42,7 +42,7 @@ func (sessionService) CreateSession(ctx context.Context, req *pb.CreateSessionRe
 		f, name := workloadFacts(tx, p, req.GetSessionId(), execution), sessions.name(p, req.GetSessionId())
 		f.Template = template
 		session, err := finding.Explain(tx.Notes, finding.Write{Resource: name, Sent: finding.Whole("session"), Owned: []string{"name"}}, f,
-			func(f rules.Facts) (*pb.Session, error) { return rules.CreateSession(f, sent) })
+			func(f known.Dataproc) (*pb.Session, error) { return rules.CreateSession(f, sent) })
 		if err = cmp.Or(err, sessions.checkFree(tx, "create session", name)); err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var sessionTemplates = collection[*pb.SessionTemplate]{
@@ -26,7 +26,7 @@ func putSessionTemplate(tx *state.Tx, name string, stored, sent *pb.SessionTempl
 	f := placeOf(name).facts(tx)
 	f.ID, f.Template = names.Last(name), stored
 	template, err := finding.Explain(tx.Notes, finding.Write{Resource: name, Sent: finding.Whole("sessionTemplate"), Owned: []string{"name"}}, f,
-		func(f rules.Facts) (*pb.SessionTemplate, error) { return rules.PutSessionTemplate(f, sent) })
+		func(f known.Dataproc) (*pb.SessionTemplate, error) { return rules.PutSessionTemplate(f, sent) })
 	if err == nil {
 		sessionTemplates.Put(tx, name, template)
 	}

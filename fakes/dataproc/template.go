@@ -11,8 +11,8 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 var (
@@ -32,9 +32,9 @@ type templateService struct {
 	pb.UnimplementedWorkflowTemplateServiceServer
 }
 
-func putTemplate(tx *state.Tx, f rules.Facts, name string, stored, sent *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
+func putTemplate(tx *state.Tx, f known.Dataproc, name string, stored, sent *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
 	template, err := finding.Explain(tx.Notes, finding.Write{Resource: name, Sent: finding.Whole("template"), Owned: []string{"version"}}, f,
-		func(f rules.Facts) (*pb.WorkflowTemplate, error) { return rules.PutTemplate(f, stored, sent) })
+		func(f known.Dataproc) (*pb.WorkflowTemplate, error) { return rules.PutTemplate(f, stored, sent) })
 	if err == nil {
 		templates.Put(tx, name, template)
 	}

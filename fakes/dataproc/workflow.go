@@ -16,7 +16,6 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/schema"
-	rules "github.com/emulator/emulator/validation/dataproc"
 )
 
 // The events of a workflow, which is named by its operation.

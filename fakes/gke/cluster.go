@@ -7,10 +7,10 @@ import (
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // owned names the fields that only the server sets, though the protos do not say so.
@@ -26,7 +26,7 @@ func (service) CreateCluster(ctx context.Context, req *pb.CreateClusterRequest) 
 	network, subnetwork := rules.NetworkNames(a.project, a.region(), sent)
 	f := withNetwork(tx, facts(tx, a, nil), network, subnetwork)
 	cluster, err := finding.Explain(tx.Notes, finding.Write{Resource: a.key(), Sent: finding.Whole("cluster"), Owned: owned}, f,
-		func(f rules.Facts) (*pb.Cluster, error) { return rules.CreateCluster(f, sent) })
+		func(f known.GKE) (*pb.Cluster, error) { return rules.CreateCluster(f, sent) })
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (service) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRequest) 
 	return start(tx, a, kind, stored, cluster)
 }
 
-func changed(tx *state.Tx, a address, stored *pb.Cluster, change rules.Change) (*pb.Cluster, error) {
-	write := finding.Write{Resource: a.key(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.UpdateFields.ID}
+func changed(tx *state.Tx, a address, stored *pb.Cluster, change clusterChange) (*pb.Cluster, error) {
+	write := finding.Write{Resource: a.key(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.UpdateFields().ID}
 	return finding.Explain(tx.Notes, write, facts(tx, a, stored), change.Apply)
 }

@@ -7,14 +7,18 @@ import (
 
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/inside"
+	validation "github.com/emulator/emulator/validation/gke"
 )
+
+var rules = validation.Rulebook(inside.Key{})
 
 type service struct {
 	pb.UnimplementedClusterManagerServer
 }
 
 // API returns the fake.
-func API() *api.API {
+func API(inside.Key) *api.API {
 	return &api.API{
 		Name: "container", Versions: []string{"v1", "v1beta1"}, RequestInfo: true,
 		Services: []api.Service{{Desc: &pb.ClusterManager_ServiceDesc, Impl: service{}}},

@@ -11,7 +11,6 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/schema"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 func (service) GetServerConfig(ctx context.Context, req *pb.GetServerConfigRequest) (*pb.ServerConfig, error) {

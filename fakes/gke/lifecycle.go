@@ -8,7 +8,6 @@ import (
 	"github.com/emulator/emulator/internal/cloud/mint"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // operationEnds is the event that ends a cluster's one running operation. It is named after the cluster.
@@ -68,8 +67,8 @@ func newOperation(tx *state.Tx, a address, kind pb.Operation_Type) *pb.Operation
 	number := mint.ProjectNumber(a.project)
 	return &pb.Operation{
 		Name: id, Zone: a.location, OperationType: kind, Status: pb.Operation_RUNNING, StartTime: tx.Now.Format(timeLayout),
-		SelfLink:   rules.LinkPrefix + rules.Link(number, a.location) + "/operations/" + id,
-		TargetLink: rules.LinkPrefix + a.link(number),
+		SelfLink:   rules.LinkPrefix() + rules.Link(number, a.location) + "/operations/" + id,
+		TargetLink: rules.LinkPrefix() + a.link(number),
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // everywhere is the location of a list that spans a project.
@@ -117,8 +116,8 @@ func keepsLinks(tx *state.Tx) bool { return tx.Version == "v1" || tx.Version == 
 
 // versioned puts the request's API version into a stored link.
 func versioned(tx *state.Tx, link *string) {
-	if rest, ours := strings.CutPrefix(*link, rules.LinkPrefix); ours && !keepsLinks(tx) {
-		*link = strings.TrimSuffix(rules.LinkPrefix, "v1/") + tx.Version + "/" + rest
+	if rest, ours := strings.CutPrefix(*link, rules.LinkPrefix()); ours && !keepsLinks(tx) {
+		*link = strings.TrimSuffix(rules.LinkPrefix(), "v1/") + tx.Version + "/" + rest
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/mint"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // GetJSONWebKeys gives a key of the right shape that has signed nothing.

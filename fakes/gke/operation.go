@@ -11,7 +11,6 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 var operations = state.Protos[pb.Operation]("gke.operation")

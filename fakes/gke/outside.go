@@ -10,7 +10,6 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/restjson"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // drift patches a cluster under either of its names, or a pool inside it.
@@ -58,7 +57,7 @@ func adopt(tx *state.Tx, described jsontree.Value) (bool, error) {
 	if err = cmp.Or(err, rules.CheckLimits(cluster)); err != nil {
 		return true, err
 	}
-	cluster.SelfLink = rules.LinkPrefix + address{a.project, a.location, a.cluster, ""}.link(a.project)
+	cluster.SelfLink = rules.LinkPrefix() + address{a.project, a.location, a.cluster, ""}.link(a.project)
 	for _, pool := range cluster.GetNodePools() {
 		pool.SelfLink = cluster.GetSelfLink() + "/nodePools/" + pool.GetName()
 	}

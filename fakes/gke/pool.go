@@ -9,10 +9,10 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 func (service) CreateNodePool(ctx context.Context, req *pb.CreateNodePoolRequest) (*pb.Operation, error) {
@@ -27,7 +27,7 @@ func (service) CreateNodePool(ctx context.Context, req *pb.CreateNodePoolRequest
 	subnetwork := cmp.Or(sent.GetNetworkConfig().GetSubnetwork(), stored.GetNetworkConfig().GetSubnetwork())
 	f := withNetwork(tx, facts(tx, a, stored), network, names.Subnetwork(names.Segment(network, "projects"), a.region(), subnetwork))
 	write := finding.Write{Resource: a.name(), Sent: finding.Whole("nodePool"), Owned: owned}
-	pool, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.NodePool, error) { return rules.CreatePool(f, sent) })
+	pool, err := finding.Explain(tx.Notes, write, f, func(f known.GKE) (*pb.NodePool, error) { return rules.CreatePool(f, sent) })
 	if err != nil {
 		return nil, err
 	}
@@ -65,28 +65,28 @@ func (service) DeleteNodePool(ctx context.Context, req *pb.DeleteNodePoolRequest
 	// The pool goes when the operation ends; this only notes what that does to the cluster's nodeConfig.
 	write := finding.Write{Resource: a.key(), Before: stored, Owned: append([]string{"nodePools"}, owned...)}
 	if _, err := finding.Explain(tx.Notes, write, facts(tx, a, stored),
-		func(f rules.Facts) (*pb.Cluster, error) { return rules.WithPool(f, a.pool, nil), nil }); err != nil {
+		func(f known.GKE) (*pb.Cluster, error) { return rules.WithPool(f, a.pool, nil), nil }); err != nil {
 		return nil, err
 	}
 	return start(tx, a, pb.Operation_DELETE_NODE_POOL, stored, rule.Copy(stored))
 }
 
 // withChangedPool returns a cluster after a change of one of its pools.
-func withChangedPool(tx *state.Tx, a address, cluster *pb.Cluster, change rules.PoolChange, etag string) (*pb.Cluster, error) {
+func withChangedPool(tx *state.Tx, a address, cluster *pb.Cluster, change poolChange, etag string) (*pb.Cluster, error) {
 	stored, err := poolOf(cluster, a.pool)
 	if err = cmp.Or(err, rules.CheckEtag(etag, stored.GetEtag())); err != nil {
 		return nil, err
 	}
 	f := facts(tx, a, cluster)
-	write := finding.Write{Resource: a.name(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.PoolFields.ID}
-	pool, err := finding.Explain(tx.Notes, write, f, func(f rules.Facts) (*pb.NodePool, error) { return change.Apply(f, stored) })
+	write := finding.Write{Resource: a.name(), Sent: change.Sent(), Owned: owned, Before: stored, Unapplied: rules.PoolFields().ID}
+	pool, err := finding.Explain(tx.Notes, write, f, func(f known.GKE) (*pb.NodePool, error) { return change.Apply(f, stored) })
 	if err != nil {
 		return nil, err
 	}
 	return rules.WithPool(f, a.pool, pool), nil
 }
 
-func setPool(ctx context.Context, req namedRequest, kind pb.Operation_Type, change rules.PoolChange, etag string) (*pb.Operation, error) {
+func setPool(ctx context.Context, req namedRequest, kind pb.Operation_Type, change poolChange, etag string) (*pb.Operation, error) {
 	tx := state.From(ctx)
 	a := parseAddress(tx, req.GetName(), req)
 	stored, err := readCluster(tx, a)
@@ -118,7 +118,7 @@ func (service) SetNodePoolSize(ctx context.Context, req *pb.SetNodePoolSizeReque
 
 // RollbackNodePoolUpgrade changes nothing, as Google's does after an upgrade that reached every node.
 func (service) RollbackNodePoolUpgrade(ctx context.Context, req *pb.RollbackNodePoolUpgradeRequest) (*pb.Operation, error) {
-	return setPool(ctx, req, pb.Operation_UPGRADE_NODES, rules.PoolChange{}, "")
+	return setPool(ctx, req, pb.Operation_UPGRADE_NODES, rules.RollBack(), "")
 }
 
 // CompleteNodePoolUpgrade skips the rest of a running blue-green upgrade.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/emulator/emulator/fakes/internal/compute"
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // ranges maps NETWORK/CIDR to the cluster that took it.
@@ -20,7 +20,7 @@ var ranges = state.Records[string]("gke.address-range")
 const maxRanges = 500
 
 // withNetwork adds what the rules need to give a cluster or a pool its ranges.
-func withNetwork(tx *state.Tx, f rules.Facts, network, subnetwork string) rules.Facts {
+func withNetwork(tx *state.Tx, f known.GKE, network, subnetwork string) known.GKE {
 	f.Network, f.Subnetwork = compute.Network(tx, network), compute.Subnetwork(tx, subnetwork)
 	take := func(block string) {
 		if prefix, err := netip.ParsePrefix(block); err == nil {

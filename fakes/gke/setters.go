@@ -7,13 +7,12 @@ import (
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
 	"github.com/emulator/emulator/internal/store/state"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // rotations marks the clusters whose IP rotation was started and not completed.
 var rotations = state.Records[bool]("gke.ip-rotation")
 
-func set(ctx context.Context, req namedRequest, kind pb.Operation_Type, change rules.Change) (*pb.Operation, error) {
+func set(ctx context.Context, req namedRequest, kind pb.Operation_Type, change clusterChange) (*pb.Operation, error) {
 	tx := state.From(ctx)
 	a := parseAddress(tx, req.GetName(), req)
 	stored, err := readCluster(tx, a)

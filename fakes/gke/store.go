@@ -5,9 +5,9 @@ import (
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	rules "github.com/emulator/emulator/validation/gke"
 )
 
 // clusters holds node pools too.
@@ -73,8 +73,8 @@ func shown(tx *state.Tx, c *pb.Cluster) *pb.Cluster {
 	return c
 }
 
-func facts(tx *state.Tx, a address, stored *pb.Cluster) rules.Facts {
-	return rules.Facts{Facts: tx.Facts(), Location: a.location, Cluster: stored}
+func facts(tx *state.Tx, a address, stored *pb.Cluster) known.GKE {
+	return known.GKE{Facts: tx.Facts(), Location: a.location, Cluster: stored}
 }
 
 // save stores a cluster, and brings its instance groups and ranges in step.

@@ -12,7 +12,7 @@ import (
 	"github.com/emulator/emulator/fakes/internal/page"
 	"github.com/emulator/emulator/internal/cloud/geography"
 	"github.com/emulator/emulator/internal/cloud/names"
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -61,8 +61,8 @@ func networkProject(project, filter string) (string, error) {
 }
 
 // subnetworksOf returns by name those that were made in a project, and the default ones.
-func subnetworksOf(tx *state.Tx, project string) map[string]*vpc.Subnetwork {
-	all := map[string]*vpc.Subnetwork{}
+func subnetworksOf(tx *state.Tx, project string) map[string]*known.Subnetwork {
+	all := map[string]*known.Subnetwork{}
 	for _, s := range compute.Subnetworks(tx.In(project)) {
 		all[s.Name] = s
 	}
@@ -74,7 +74,7 @@ func subnetworksOf(tx *state.Tx, project string) map[string]*vpc.Subnetwork {
 	return all
 }
 
-func usable(s *vpc.Subnetwork) *pb.UsableSubnetwork {
+func usable(s *known.Subnetwork) *pb.UsableSubnetwork {
 	u := &pb.UsableSubnetwork{Subnetwork: s.Name, Network: s.Network, IpCidrRange: s.Range}
 	for _, name := range slices.Sorted(maps.Keys(s.Secondary)) {
 		u.SecondaryIpRanges = append(u.SecondaryIpRanges, &pb.UsableSubnetworkSecondaryRange{RangeName: name, IpCidrRange: s.Secondary[name]})

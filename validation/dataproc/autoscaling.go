@@ -13,7 +13,7 @@ const policyField = "config.autoscalingConfig.policyUri"
 
 // PolicyName returns the one name of a policy that is given as a URL or under
 // locations/; "" if the text names no policy.
-func PolicyName(project, uri string) string {
+func (rulebook) PolicyName(project, uri string) string {
 	ids, ok := names.Match("projects/*/regions|locations/*/autoscalingPolicies/*", names.Relative(uri))
 	if !ok {
 		return ""
@@ -34,12 +34,12 @@ var autoscalingRules = clusterList{
 			Advice:   "Create the policy first, beside the cluster, and send its full name.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
-			switch name := PolicyName(f.Project, policyOf(c)); {
+		Verify: func(f facts, c *pb.Cluster) error {
+			switch name := book.PolicyName(f.Project, policyOf(c)); {
 			case policyOf(c) == "":
 				return nil
-			case names.Parent(name) != f.parent():
-				return apierror.Invalidf("Autoscaling policy '%s' must be named %s/autoscalingPolicies/ID.", policyOf(c), f.parent())
+			case names.Parent(name) != f.Parent():
+				return apierror.Invalidf("Autoscaling policy '%s' must be named %s/autoscalingPolicies/ID.", policyOf(c), f.Parent())
 			case f.PolicyMissing:
 				return apierror.NotFoundf("Not found: Autoscaling Policy %s", name)
 			}
@@ -53,8 +53,8 @@ var autoscalingRules = clusterList{
 			Advice:   "Treat locations/ and regions/ as equal, and ignore the host.",
 			Evidence: rule.Recorded(connector + "93feddaa; the forms with a host or a project number are inferred"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
-			if name := PolicyName(f.Project, policyOf(c)); name != "" {
+		Apply: func(f facts, c *pb.Cluster) {
+			if name := book.PolicyName(f.Project, policyOf(c)); name != "" {
 				c.Config.AutoscalingConfig.PolicyUri = name
 			}
 		},
@@ -66,7 +66,7 @@ var autoscalingRules = clusterList{
 			Advice:   "To detach or swap a policy, send the mask config.autoscaling_config.policy_uri.",
 			Evidence: rule.Documented(providerTests + "; " + provider + "#7096"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if policyOf(c) == "" {
 				config(c).AutoscalingConfig = nil
 			}

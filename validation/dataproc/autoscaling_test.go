@@ -22,5 +22,5 @@ func TestClusterPolicy(t *testing.T) {
 	})
 	create(t, cases{
 		"missing": {Rule: "dataproc.cluster.policy-exists", Sent: uses(name), Refusal: "Not found: Autoscaling Policy " + name},
-	}, func(f *Facts) { f.PolicyMissing = true })
+	}, func(f *facts) { f.PolicyMissing = true })
 }

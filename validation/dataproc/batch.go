@@ -17,12 +17,12 @@ import (
 )
 
 // CreateBatch returns the batch that a create request makes; f.ID is its id, if one was sent.
-func CreateBatch(f Facts, sent *pb.Batch) (*pb.Batch, error) {
+func (rulebook) CreateBatch(f facts, sent *pb.Batch) (*pb.Batch, error) {
 	return batchRules().Result(f, sent, joinFaults)
 }
 
 // BatchWarnings returns the remarks that a batch's operation carries.
-func BatchWarnings(sent *pb.Batch) []string {
+func (rulebook) BatchWarnings(sent *pb.Batch) []string {
 	if sent.GetRuntimeConfig().GetVersion() != "" {
 		return nil
 	}
@@ -32,8 +32,8 @@ func BatchWarnings(sent *pb.Batch) []string {
 
 var batchLabelSyntax = lazy.Regexp(`^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$`)
 
-var batchRules = sync.OnceValue(func() rule.List[Facts, *pb.Batch] {
-	return append(rule.List[Facts, *pb.Batch]{
+var batchRules = sync.OnceValue(func() rule.List[facts, *pb.Batch] {
+	return append(rule.List[facts, *pb.Batch]{
 		{
 			Info: rule.Info{
 				ID: "dataproc.batch.identity", Fields: []string{"batchId", "labels"}, Expected: true,
@@ -41,16 +41,16 @@ var batchRules = sync.OnceValue(func() rule.List[Facts, *pb.Batch] {
 				Advice:   "Shorten generated ids, and ignore goog-dataproc-* labels when comparing.",
 				Evidence: rule.Recorded(connector + "bcfdfe48; the id's refusal is reported in dbt-labs/dbt-bigquery#1050"),
 			},
-			Check: func(f Facts, b *pb.Batch) error {
+			Check: func(f facts, b *pb.Batch) error {
 				if b.GetBatchConfig() == nil {
 					return apierror.Invalidf("A batch must have a type, such as sparkBatch.")
 				}
 				return checkWorkloadID("Batch", cmp.Or(f.ID, "made-up"))
 			},
-			Apply: func(f Facts, b *pb.Batch) {
+			Apply: func(f facts, b *pb.Batch) {
 				b.Uuid, b.Creator, b.CreateTime = f.Mint.UUID("batch"), identity.Email, timestamppb.New(f.Now)
 				id := cmp.Or(f.ID, b.GetUuid())
-				b.Name, b.State, b.StateMessage, b.StateHistory = f.located("batches", id), 0, "", nil
+				b.Name, b.State, b.StateMessage, b.StateHistory = f.Located("batches", id), 0, "", nil
 				addWorkloadLabels(f, &b.Labels, "batch", id, b.GetUuid())
 				field.Ensure(&b.RuntimeConfig)
 				bucket := cmp.Or(field.Ensure(&b.EnvironmentConfig).GetExecutionConfig().GetStagingBucket(), defaultBucket(f, "staging"))
@@ -64,7 +64,7 @@ var batchRules = sync.OnceValue(func() rule.List[Facts, *pb.Batch] {
 				Advice:   "Replace underscores with hyphens in label values.",
 				Evidence: rule.Reported("apache/airflow#59332; the report blames a label, though the message names no field"),
 			},
-			Check: func(_ Facts, b *pb.Batch) error {
+			Check: func(_ facts, b *pb.Batch) error {
 				for _, key := range slices.Sorted(maps.Keys(b.GetLabels())) {
 					if value := b.GetLabels()[key]; labelValueSyntax().MatchString(value) && !batchLabelSyntax().MatchString(value) {
 						return apierror.Invalidf(`Not a valid value: "%s". Only lowercase letters, numbers, and dashes are allowed. `+

@@ -11,7 +11,7 @@ import (
 
 func batchesCalled(id string) func(rule.Facts, *pb.Batch) (*pb.Batch, error) {
 	return func(common rule.Facts, sent *pb.Batch) (*pb.Batch, error) {
-		return CreateBatch(Facts{Facts: common, Region: region, ID: id}, sent)
+		return book.CreateBatch(facts{Facts: common, Region: region, ID: id}, sent)
 	}
 }
 

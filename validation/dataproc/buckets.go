@@ -14,13 +14,13 @@ import (
 )
 
 // defaultBucket is shared by a project's workloads in one region.
-func defaultBucket(f Facts, purpose string) string {
+func defaultBucket(f facts, purpose string) string {
 	prefix := "dataproc-" + purpose + "-" + f.Region + "-" + f.ProjectNumber() + "-"
 	return prefix + mint.Source(prefix).Letters("bucket", 8)
 }
 
 // IsDefaultBucket reports whether a bucket is named like those that Dataproc makes itself.
-func IsDefaultBucket(name string) bool {
+func (rulebook) IsDefaultBucket(name string) bool {
 	return strings.HasPrefix(name, "dataproc-staging-") || strings.HasPrefix(name, "dataproc-temp-")
 }
 
@@ -35,7 +35,7 @@ var bucketRules = clusterList{{
 		Advice:   "Treat the buckets as computed when the user gave none.",
 		Evidence: rule.Recorded(gcpdiag + "549e1367; the refusal's wording is from the notes of jaisrajms/jaiscloud"),
 	},
-	Check: func(_ Facts, c *pb.Cluster) error {
+	Check: func(_ facts, c *pb.Cluster) error {
 		cfg := c.GetConfig()
 		for _, name := range []string{cfg.GetConfigBucket(), cfg.GetTempBucket(), c.GetVirtualClusterConfig().GetStagingBucket()} {
 			if name != "" && !bucketSyntax().MatchString(name) {
@@ -44,7 +44,7 @@ var bucketRules = clusterList{{
 		}
 		return nil
 	},
-	Apply: func(f Facts, c *pb.Cluster) {
+	Apply: func(f facts, c *pb.Cluster) {
 		if virtual := c.GetVirtualClusterConfig(); virtual != nil {
 			field.Fill(&virtual.StagingBucket, defaultBucket(f, "staging"))
 			return
@@ -55,6 +55,6 @@ var bucketRules = clusterList{{
 }}
 
 // StagingBucket returns where a cluster's jobs write their output.
-func StagingBucket(c *pb.Cluster) string {
+func (rulebook) StagingBucket(c *pb.Cluster) string {
 	return cmp.Or(c.GetConfig().GetConfigBucket(), c.GetVirtualClusterConfig().GetStagingBucket())
 }

@@ -18,7 +18,7 @@ func TestBuckets(t *testing.T) {
 func TestDefaultBucketsAreSharedInARegion(t *testing.T) {
 	f := today()
 	f.Mint = "another request"
-	other, err := CreateCluster(f, &pb.Cluster{ClusterName: "other"})
+	other, err := book.CreateCluster(f, &pb.Cluster{ClusterName: "other"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func TestDefaultBucketsAreSharedInARegion(t *testing.T) {
 		"temp":    {first.GetTempBucket(), other.GetConfig().GetTempBucket()},
 	} {
 		suffix, named := strings.CutPrefix(got[0], "dataproc-"+purpose+"-us-central1-"+f.ProjectNumber()+"-")
-		if !named || len(suffix) != 8 || got[0] != got[1] || !IsDefaultBucket(got[0]) {
+		if !named || len(suffix) != 8 || got[0] != got[1] || !book.IsDefaultBucket(got[0]) {
 			t.Errorf("the %s buckets are %q", purpose, got)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-type clusterList = rule.List[Facts, *pb.Cluster]
+type clusterList = rule.List[facts, *pb.Cluster]
 
 // clusterRules is the way of a new Compute Engine cluster. Later topics rely on
 // what earlier ones filled in: the image, then the zone, then the machines.
@@ -25,7 +25,7 @@ var clusterRules = sync.OnceValue(func() clusterList {
 })
 
 // CreateCluster returns the cluster that a create request makes.
-func CreateCluster(f Facts, sent *pb.Cluster) (*pb.Cluster, error) {
+func (rulebook) CreateCluster(f facts, sent *pb.Cluster) (*pb.Cluster, error) {
 	if sent.GetVirtualClusterConfig() != nil {
 		return virtualClusterRules().Result(f, sent, joinFaults)
 	}
@@ -45,7 +45,7 @@ var identityRules = clusterList{
 			Evidence: rule.Reported("GoogleCloudDataproc/jupyterhub-dataprocspawner#72; " +
 				"the wording for no name is from Yelp/mrjob's imitation of the service"),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			switch name := c.GetClusterName(); {
 			case name == "":
 				return apierror.Invalidf("Cluster name is required")
@@ -62,13 +62,13 @@ var identityRules = clusterList{
 			Advice:   "Leave projectId out of the body, or send the one in the path.",
 			Evidence: rule.Inferred("the filling is recorded; the refusal is from Yelp/mrjob's imitation of the service"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
-			if !f.isProject(c.GetProjectId()) {
+		Check: func(f facts, c *pb.Cluster) error {
+			if !f.IsProject(c.GetProjectId()) {
 				return apierror.Invalidf("If provided, CreateClusterRequest.cluster.project_id must match CreateClusterRequest.project_id")
 			}
 			return nil
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			c.ProjectId, c.ClusterUuid = f.Project, f.Mint.UUID("cluster")
 			c.Status, c.StatusHistory, c.Metrics = nil, nil, nil
 		},
@@ -82,7 +82,7 @@ var unbuiltRules = clusterList{{
 		Advice:   "Use zoneUri, the ordinary group configs or virtualClusterConfig.",
 		Evidence: rule.Inferred("a limit of the emulator, not a behaviour of Google's"),
 	},
-	Check: func(_ Facts, c *pb.Cluster) error {
+	Check: func(_ facts, c *pb.Cluster) error {
 		for _, path := range []string{
 			"config.gceClusterConfig.multiZoneConfig", "config.masterFlexibleConfig", "config.workerFlexibleConfig",
 			"config.secondaryWorkerFlexibleConfig", "config.gkeClusterConfig",
@@ -103,7 +103,7 @@ func property(c *pb.Cluster, key string) string {
 }
 
 // Warnings returns the remarks that the create operation carries.
-func Warnings(sent *pb.Cluster) (warnings []string) {
+func (rulebook) Warnings(sent *pb.Cluster) (warnings []string) {
 	if sent.GetConfig().GetGceClusterConfig().GetZoneUri() != "" {
 		warnings = append(warnings, "Consider using Auto Zone rather than selecting a zone manually. "+
 			"See https://cloud.google.com/dataproc/docs/concepts/configuring-clusters/auto-zone")

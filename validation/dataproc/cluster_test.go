@@ -34,7 +34,7 @@ func TestWarnings(t *testing.T) {
 		withConfig(""):                        {"No image specified."},
 		withGCE(`"zoneUri": "us-central1-a"`): {"Consider using Auto Zone", "No image specified."},
 	} {
-		if got := Warnings(ruletest.Parse[pb.Cluster](t, sent)); !slices.EqualFunc(got, starts, strings.HasPrefix) {
+		if got := book.Warnings(ruletest.Parse[pb.Cluster](t, sent)); !slices.EqualFunc(got, starts, strings.HasPrefix) {
 			t.Errorf("%s: warnings %q, want them to start %q", sent, got, starts)
 		}
 	}

@@ -40,7 +40,7 @@ var componentRules = clusterList{
 			Advice:   "Drop the component, or pin an older image.",
 			Evidence: rule.Documented("GoogleCloudPlatform/magic-modules#4679; " + docs + "release-notes, 2022-10-28" + ourWording), Since: 2021_01,
 		},
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			for _, component := range software(c).GetOptionalComponents() {
 				if since, retired := retiredComponents[component]; retired && trackOf(c) >= since {
 					return apierror.Invalidf("Optional component %s is not supported on image version %s.", component, software(c).GetImageVersion())
@@ -56,7 +56,7 @@ var componentRules = clusterList{
 			Advice:   "Treat an empty endpointConfig as unset, and httpPorts as output only.",
 			Evidence: rule.Recorded("NVIDIA/spark-rapids-tools, cluster dump cpu-00.yaml; " + connector + "58a71d12"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			endpoints := field.Ensure(&config(c).EndpointConfig)
 			endpoints.HttpPorts = nil
 			if !endpoints.GetEnableHttpPortAccess() {
@@ -78,7 +78,7 @@ var componentRules = clusterList{
 			Advice:   "Treat 600s as equal to unset.",
 			Evidence: rule.Documented(reference + "; that the timeout reads back is inferred" + ourWording),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			for _, action := range c.GetConfig().GetInitializationActions() {
 				if action.GetExecutableFile() == "" {
 					return apierror.Invalidf("Each initialization action must name its executable file.")
@@ -86,7 +86,7 @@ var componentRules = clusterList{
 			}
 			return nil
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			for _, action := range config(c).GetInitializationActions() {
 				field.Fill(&action.ExecutionTimeout, durationpb.New(10*time.Minute))
 			}

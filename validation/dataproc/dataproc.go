@@ -6,36 +6,23 @@ import (
 	"slices"
 	"strings"
 
-	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	"google.golang.org/grpc/codes"
 
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-// Facts is what the rules may know besides the request.
-type Facts struct {
-	rule.Facts
-	Region string
-	ID     string // where the request names the resource outside its body
+type facts = known.Dataproc
 
-	// Nil where the network was not made here.
-	Network    *vpc.Network
-	Subnetwork *vpc.Subnetwork
+// rulebook has the entry points as its methods, where other modules cannot reach them.
+type rulebook struct{}
 
-	PolicyMissing bool // the cluster names an autoscaling policy that does not exist
-	HadLifecycle  bool // the cluster once had a schedule
-	Cluster       *pb.Cluster
-	Template      *pb.SessionTemplate
-}
+var book rulebook
 
-func (f Facts) parent() string { return "projects/" + f.Project + "/regions/" + f.Region }
-
-// isProject reports whether an id or a number that a body gives is the request's project, or is left out.
-func (f Facts) isProject(sent string) bool {
-	return sent == "" || sent == f.Project || sent == f.ProjectNumber()
-}
+// Rulebook returns the entry points.
+func Rulebook(inside.Key) rulebook { return book } //nolint:revive // An exported type could be made without the key.
 
 // Sources that many rules cite.
 const (
@@ -49,7 +36,7 @@ const (
 )
 
 // Rules describes every rule of this package.
-func Rules() []rule.Info {
+func (rulebook) Rules() []rule.Info {
 	return slices.Concat(
 		clusterRules().Infos(), virtualClusterRules().Infos(), updateRules().Infos(), nodeGroupRules.Infos(),
 		policyRules.Infos(), jobRules.Infos(), jobUpdateRules.Infos(), templateRules.Infos(),

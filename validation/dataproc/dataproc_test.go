@@ -13,7 +13,7 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-func TestMain(m *testing.M) { ruletest.Main(m, Rules()) }
+func TestMain(m *testing.M) { ruletest.Main(m, book.Rules()) }
 
 type (
 	cases = map[string]ruletest.Case
@@ -26,7 +26,7 @@ const (
 	inZoneA = inP + "zones/us-central1-a"
 )
 
-func today() Facts { return Facts{Facts: ruletest.Facts(0), Region: region} }
+func today() facts { return facts{Facts: ruletest.Facts(0), Region: region} }
 
 func quoted(text string) string { return `"` + text + `"` }
 
@@ -44,21 +44,21 @@ var multiTenant = withConfig(`"securityConfig": {"identityConfig": {"userService
 	"softwareConfig": {"properties": {"dataproc:dataproc.dynamic.multi.tenancy.enabled": "true"}}`)
 
 // create runs cases of a cluster's creation in us-central1, after adjust has changed the facts.
-func create(t *testing.T, all cases, adjust ...func(*Facts)) {
+func create(t *testing.T, all cases, adjust ...func(*facts)) {
 	t.Helper()
 	ruletest.Run(t, func(common rule.Facts, sent *pb.Cluster) (*pb.Cluster, error) {
-		f := Facts{Facts: common, Region: region}
+		f := facts{Facts: common, Region: region}
 		for _, change := range adjust {
 			change(&f)
 		}
-		return CreateCluster(f, sent)
+		return book.CreateCluster(f, sent)
 	}, all)
 }
 
 // created returns the cluster that a request makes.
 func created(t *testing.T, sent string) *pb.Cluster {
 	t.Helper()
-	cluster, err := CreateCluster(today(), ruletest.Parse[pb.Cluster](t, sent))
+	cluster, err := book.CreateCluster(today(), ruletest.Parse[pb.Cluster](t, sent))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,7 @@ func repeated(n int, text string) string {
 }
 
 func TestSeveralFaultsAreReportedTogether(t *testing.T) {
-	_, err := CreateCluster(today(), ruletest.Parse[pb.Cluster](t,
+	_, err := book.CreateCluster(today(), ruletest.Parse[pb.Cluster](t,
 		`{"config": {"gceClusterConfig": {"networkUri": "a", "subnetworkUri": "b"}}}`))
 	const message = "Multiple validation errors:\n - Cluster name is required\n" +
 		" - GceClusterConfiguration cannot contain both Network URI and Subnetwork URI"

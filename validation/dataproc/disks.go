@@ -64,7 +64,7 @@ var diskRules = groupList{
 			case sent == "" && f.role != master:
 				g.ImageUri = f.cluster.GetConfig().GetMasterConfig().GetImageUri()
 			case sent == "":
-				g.ImageUri = imageURL(f.Facts, f.cluster)
+				g.ImageUri = imageURL(f.facts, f.cluster)
 			case strings.HasPrefix(sent, "projects/"):
 				g.ImageUri = names.ComputeURL + sent
 			default:

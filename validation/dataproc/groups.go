@@ -23,7 +23,7 @@ const (
 
 // groupFacts says where in its cluster a group of machines stands.
 type groupFacts struct {
-	Facts
+	facts
 	cluster *pb.Cluster
 	role    role
 	path    string
@@ -32,7 +32,7 @@ type groupFacts struct {
 
 type groupList = rule.List[groupFacts, *pb.InstanceGroupConfig]
 
-func groupsOf(f Facts, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
+func groupsOf(f facts, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
 	return func(yield func(groupFacts, *pb.InstanceGroupConfig) bool) {
 		next := func(g *pb.InstanceGroupConfig, r role, path, id string) bool {
 			return g == nil || yield(groupFacts{f, c, r, path, id}, g)

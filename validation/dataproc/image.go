@@ -115,7 +115,7 @@ func resolveImage(month era.Month, version string) string {
 
 var systemAbbreviations = strings.NewReplacer("debian", "deb", "ubuntu", "ubu", "rocky", "roc")
 
-func imageURL(f Facts, c *pb.Cluster) string {
+func imageURL(f facts, c *pb.Cluster) string {
 	parsed, _ := parseImage(software(c).GetImageVersion())
 	build := builds[parsed.track.String()+"."+parsed.subminor]
 	if build == "" {
@@ -135,7 +135,7 @@ var imageRules = clusterList{
 			Advice:   "Pin a minor version, or new clusters will change when the default does.",
 			Evidence: rule.Recorded(gcpdiag + "602cfd36 and @549e1367; " + connector + "ad25e7bc"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			field.Fill(&software(c).ImageVersion, defaultTrack.At(f.Era).String())
 		},
 	},
@@ -146,7 +146,7 @@ var imageRules = clusterList{
 			Advice:   "Treat the stored version as equal to any shorter form of it.",
 			Evidence: rule.Reported(provider + "#4065, #2048 and #23207"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			software(c).ImageVersion = resolveImage(f.Era, software(c).GetImageVersion())
 		},
 	},
@@ -157,7 +157,7 @@ var imageRules = clusterList{
 			Advice:   "Ask for a minor version, which resolves to its newest subminor.",
 			Evidence: rule.Reported("GoogleCloudPlatform/magic-modules#5919"),
 		},
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			version := software(c).GetImageVersion()
 			if trackOf(c) > 200 {
 				return nil

@@ -45,14 +45,14 @@ func nameInstances(f groupFacts, g *pb.InstanceGroupConfig) {
 			taken[name], g.InstanceNames = true, append(g.InstanceNames, name)
 		}
 	}
-	if g.GetManagedGroupConfig() == nil && (f.role == secondary || f.role == driver || IsMultiTenant(f.cluster)) {
+	if g.GetManagedGroupConfig() == nil && (f.role == secondary || f.role == driver || book.IsMultiTenant(f.cluster)) {
 		name := "dataproc-goog-reserved-auto-" + string(f.role) + "-" + source.Letters("group", 13)
 		g.ManagedGroupConfig = &pb.ManagedGroupConfig{
-			InstanceGroupManagerName: name, InstanceTemplateName: name, InstanceGroupManagerUri: f.parent() + "/instanceGroupManagers/" + name,
+			InstanceGroupManagerName: name, InstanceTemplateName: name, InstanceGroupManagerUri: f.Parent() + "/instanceGroupManagers/" + name,
 		}
 	}
 	g.InstanceReferences = nil
-	if IsMultiTenant(f.cluster) {
+	if book.IsMultiTenant(f.cluster) {
 		for _, name := range g.GetInstanceNames() {
 			g.InstanceReferences = append(g.InstanceReferences, &pb.InstanceReference{InstanceName: name, InstanceId: source.Digits(name, 19)})
 		}
@@ -97,11 +97,11 @@ func recordSelection(g *pb.InstanceGroupConfig) {
 
 // AsOperationResult returns a cluster as a finished operation shows it: without
 // its status, and without most of what is known of its machines. It changes c.
-func AsOperationResult(c *pb.Cluster, created bool) *pb.Cluster {
+func (rulebook) AsOperationResult(c *pb.Cluster, created bool) *pb.Cluster {
 	c.Status, c.StatusHistory, c.Metrics = nil, nil, nil
-	for f, g := range groupsOf(Facts{}, c) {
+	for f, g := range groupsOf(facts{}, c) {
 		g.InstanceReferences = nil
-		if f.role != master || !IsMultiTenant(c) {
+		if f.role != master || !book.IsMultiTenant(c) {
 			g.InstanceNames = nil
 		}
 		if policy := g.GetInstanceFlexibilityPolicy(); policy != nil {

@@ -13,14 +13,18 @@ import (
 )
 
 // CheckJob refuses a job that is wrong whatever its cluster.
-func CheckJob(f Facts, sent *pb.Job) error { return jobChecks.RunJoining(f, sent, joinFaults) }
+func (rulebook) CheckJob(f facts, sent *pb.Job) error {
+	return jobChecks.RunJoining(f, sent, joinFaults)
+}
 
 // SubmitJob returns the job that runs on f.Cluster.
-func SubmitJob(f Facts, sent *pb.Job) (*pb.Job, error) { return jobRules.Result(f, sent, joinFaults) }
+func (rulebook) SubmitJob(f facts, sent *pb.Job) (*pb.Job, error) {
+	return jobRules.Result(f, sent, joinFaults)
+}
 
 var jobIDSyntax = lazy.Regexp(`^[\w-]{1,100}$`)
 
-var jobChecks = rule.List[Facts, *pb.Job]{
+var jobChecks = rule.List[facts, *pb.Job]{
 	{
 		Info: rule.Info{
 			ID: "dataproc.job.required", Fields: []string{"placement", "reference.jobId"},
@@ -28,7 +32,7 @@ var jobChecks = rule.List[Facts, *pb.Job]{
 			Advice:   "Name the cluster, and set exactly one of sparkJob, hiveJob and the others.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
-		Check: func(f Facts, j *pb.Job) error {
+		Check: func(f facts, j *pb.Job) error {
 			switch id, project := j.GetReference().GetJobId(), j.GetReference().GetProjectId(); {
 			case j.GetPlacement().GetClusterName() == "" && len(j.GetPlacement().GetClusterLabels()) == 0:
 				return apierror.Invalidf("A job must name its cluster in placement.clusterName.").At("placement")
@@ -36,7 +40,7 @@ var jobChecks = rule.List[Facts, *pb.Job]{
 				return apierror.Invalidf("A job must have a type, such as sparkJob.")
 			case id != "" && !jobIDSyntax().MatchString(id):
 				return apierror.Invalidf("Job id '%s' must be at most 100 letters, digits, '_' and '-'.", id).At("reference.jobId")
-			case !f.isProject(project):
+			case !f.IsProject(project):
 				return apierror.Invalidf("The job's project '%s' must match the request's.", project).At("reference.projectId")
 			}
 			return nil
@@ -50,7 +54,7 @@ var jobChecks = rule.List[Facts, *pb.Job]{
 			Advice:   "Check the bounds before sending.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
-		Check: func(_ Facts, j *pb.Job) error {
+		Check: func(_ facts, j *pb.Job) error {
 			hourly, total := j.GetScheduling().GetMaxFailuresPerHour(), j.GetScheduling().GetMaxFailuresTotal()
 			if hourly < 0 || hourly > 10 || total < 0 || total > 240 {
 				return apierror.Invalidf("A job can fail at most 10 times an hour, and 240 times in all.")
@@ -60,19 +64,19 @@ var jobChecks = rule.List[Facts, *pb.Job]{
 	},
 }
 
-var jobRules = slices.Concat(jobChecks, rule.List[Facts, *pb.Job]{{
+var jobRules = slices.Concat(jobChecks, rule.List[facts, *pb.Job]{{
 	Info: rule.Info{
 		ID: "dataproc.job.identity", Fields: []string{"reference", "placement"},
 		Does:     "Fills in the project, an id if none is sent, the cluster's uuid, and where in the staging bucket the driver's output goes.",
 		Advice:   "Take the job's id from the answer.",
 		Evidence: rule.Recorded(connector + "dbd7c1e9"),
 	},
-	Apply: func(f Facts, j *pb.Job) {
+	Apply: func(f facts, j *pb.Job) {
 		j.JobUuid, j.Status, j.StatusHistory, j.YarnApplications, j.Done = f.Mint.UUID("job"), nil, nil, nil, false
 		field.Fill(&field.Ensure(&j.Reference).JobId, j.GetJobUuid())
 		j.Reference.ProjectId = f.Project
 		j.Placement.ClusterName, j.Placement.ClusterUuid = f.Cluster.GetClusterName(), f.Cluster.GetClusterUuid()
-		j.DriverControlFilesUri = outputFolder(StagingBucket(f.Cluster), f.Cluster.GetClusterUuid(), j.GetReference().GetJobId())
+		j.DriverControlFilesUri = outputFolder(book.StagingBucket(f.Cluster), f.Cluster.GetClusterUuid(), j.GetReference().GetJobId())
 		j.DriverOutputResourceUri = j.GetDriverControlFilesUri() + "driveroutput"
 	},
 }})
@@ -82,13 +86,15 @@ func outputFolder(bucket, clusterUUID, jobID string) string {
 }
 
 type jobUpdate struct {
-	Facts
+	facts
 	sent *pb.Job
 	mask []string
 }
 
 // JobMask is the rule by which an update of a job passes over all but its labels.
-var JobMask = rule.Info{
+func (rulebook) JobMask() rule.Info { return jobMask }
+
+var jobMask = rule.Info{
 	ID: "dataproc.job.update-mask", Fields: []string{"updateMask"},
 	Does:     "Updates only a job's labels, and ignores the rest of the body.",
 	Advice:   "Submit a new job to change anything else.",
@@ -96,15 +102,15 @@ var JobMask = rule.Info{
 }
 
 // UpdateJob returns a stored job as an update leaves it.
-func UpdateJob(f Facts, stored, sent *pb.Job, mask []string) (*pb.Job, error) {
+func (rulebook) UpdateJob(f facts, stored, sent *pb.Job, mask []string) (*pb.Job, error) {
 	return jobUpdateRules.Result(jobUpdate{f, sent, mask}, stored, nil)
 }
 
 var jobUpdateRules = rule.List[jobUpdate, *pb.Job]{
 	{
-		Info:  JobMask,
+		Info:  jobMask,
 		Check: func(u jobUpdate, _ *pb.Job) error { return checkPaths(u.mask, []string{"labels"}, []string{"labels"}) },
 		Apply: func(u jobUpdate, j *pb.Job) { j.Labels = maps.Clone(u.sent.GetLabels()) },
 	},
-	{Info: validLabels, Verify: func(u jobUpdate, j *pb.Job) error { return checkLabels(u.Facts, j) }},
+	{Info: validLabels, Verify: func(u jobUpdate, j *pb.Job) error { return checkLabels(u.facts, j) }},
 }

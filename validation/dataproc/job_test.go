@@ -16,7 +16,7 @@ func TestSubmitJob(t *testing.T) {
 	}
 	cluster := &pb.Cluster{ClusterName: "c", ClusterUuid: "u", Config: &pb.ClusterConfig{ConfigBucket: "b"}}
 	ruletest.Run(t, func(common rule.Facts, sent *pb.Job) (*pb.Job, error) {
-		return SubmitJob(Facts{Facts: common, Region: region, Cluster: cluster}, sent)
+		return book.SubmitJob(facts{Facts: common, Region: region, Cluster: cluster}, sent)
 	}, cases{
 		"identity": {Rule: "dataproc.job.identity", Sent: job(`"reference": {"jobId": "J_1"}, "done": true`), Want: want{
 			"reference": `{"projectId": "p", "jobId": "J_1"}`, "placement.clusterUuid": `"u"`, "labels": "", "done": "",
@@ -40,11 +40,11 @@ func TestUpdateJob(t *testing.T) {
 	stored := ruletest.Parse[pb.Job](t, `{"labels": {"old": ""}, "pigJob": {}}`)
 	masking := func(path string) func(rule.Facts, *pb.Job) (*pb.Job, error) {
 		return func(common rule.Facts, sent *pb.Job) (*pb.Job, error) {
-			return UpdateJob(Facts{Facts: common}, stored, sent, []string{path})
+			return book.UpdateJob(facts{Facts: common}, stored, sent, []string{path})
 		}
 	}
 	ruletest.Run(t, masking("labels"), cases{"labels": {
-		Rule: JobMask.ID, Sent: `{"labels": {"new": ""}, "hiveJob": {}}`, Want: want{"labels": `{"new": ""}`, "pigJob": "{}"},
+		Rule: jobMask.ID, Sent: `{"labels": {"new": ""}, "hiveJob": {}}`, Want: want{"labels": `{"new": ""}`, "pigJob": "{}"},
 	}})
-	ruletest.Run(t, masking("scheduling"), cases{"anything else": {Rule: JobMask.ID, Refusal: "one of the following: [labels]"}})
+	ruletest.Run(t, masking("scheduling"), cases{"anything else": {Rule: jobMask.ID, Refusal: "one of the following: [labels]"}})
 }

@@ -36,7 +36,7 @@ type labelled interface {
 	GetLabels() map[string]string
 }
 
-func checkLabels[T labelled](_ Facts, resource T) error {
+func checkLabels[T labelled](_ facts, resource T) error {
 	labels, own := resource.GetLabels(), 0
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if !labelKeySyntax().MatchString(key) || utf8.RuneCountInString(key) > maxLabelLength {
@@ -46,7 +46,7 @@ func checkLabels[T labelled](_ Facts, resource T) error {
 		if value := labels[key]; !labelValueSyntax().MatchString(value) || utf8.RuneCountInString(value) > maxLabelLength {
 			return apierror.Invalidf("Label value '%s' must hold at most 63 lower-case letters, digits, '_' and '-'.", value)
 		}
-		if !IsSystemLabel(key) {
+		if !book.IsSystemLabel(key) {
 			own++
 		}
 	}
@@ -58,7 +58,7 @@ func checkLabels[T labelled](_ Facts, resource T) error {
 }
 
 // IsSystemLabel reports whether a key is like those of the labels that Dataproc adds.
-func IsSystemLabel(key string) bool {
+func (rulebook) IsSystemLabel(key string) bool {
 	return strings.HasPrefix(key, "goog-dataproc-") || key == "goog-drz-dataproc-uuid"
 }
 
@@ -66,15 +66,15 @@ func IsSystemLabel(key string) bool {
 var systemLabels = []struct {
 	key          string
 	since, until era.Month
-	value        func(Facts, *pb.Cluster) string
+	value        func(facts, *pb.Cluster) string
 }{
-	{"goog-dataproc-cluster-name", 0, 0, func(_ Facts, c *pb.Cluster) string { return c.GetClusterName() }},
-	{"goog-dataproc-cluster-uuid", 0, 0, func(_ Facts, c *pb.Cluster) string { return c.GetClusterUuid() }},
-	{"goog-dataproc-location", 0, 0, func(f Facts, _ *pb.Cluster) string { return f.Region }},
-	{"goog-drz-dataproc-uuid", 2025_02, 2025_03, func(_ Facts, c *pb.Cluster) string { return "cluster-" + c.GetClusterUuid() }},
-	{"goog-dataproc-drz-resource-uuid", 2025_03, 0, func(_ Facts, c *pb.Cluster) string { return "cluster-" + c.GetClusterUuid() }},
-	{"goog-dataproc-cluster-create-timestamp", 2026_06, 0, func(f Facts, _ *pb.Cluster) string { return strconv.FormatInt(f.Now.Unix(), 10) }},
-	{"goog-dataproc-autozone", 2024_06, 0, func(_ Facts, c *pb.Cluster) string {
+	{"goog-dataproc-cluster-name", 0, 0, func(_ facts, c *pb.Cluster) string { return c.GetClusterName() }},
+	{"goog-dataproc-cluster-uuid", 0, 0, func(_ facts, c *pb.Cluster) string { return c.GetClusterUuid() }},
+	{"goog-dataproc-location", 0, 0, func(f facts, _ *pb.Cluster) string { return f.Region }},
+	{"goog-drz-dataproc-uuid", 2025_02, 2025_03, func(_ facts, c *pb.Cluster) string { return "cluster-" + c.GetClusterUuid() }},
+	{"goog-dataproc-drz-resource-uuid", 2025_03, 0, func(_ facts, c *pb.Cluster) string { return "cluster-" + c.GetClusterUuid() }},
+	{"goog-dataproc-cluster-create-timestamp", 2026_06, 0, func(f facts, _ *pb.Cluster) string { return strconv.FormatInt(f.Now.Unix(), 10) }},
+	{"goog-dataproc-autozone", 2024_06, 0, func(_ facts, c *pb.Cluster) string {
 		if c.GetVirtualClusterConfig() == nil && c.GetConfig().GetGceClusterConfig().GetZoneUri() == "" {
 			return "enabled"
 		}
@@ -91,7 +91,7 @@ var labelRules = clusterList{
 			Advice:   "Ignore labels that start with goog-dataproc- or goog-drz- when comparing.",
 			Evidence: rule.Recorded(connector + "ad25e7bc; " + gcpdiag + "602cfd36"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			for _, label := range systemLabels {
 				if value := label.value(f, c); value != "" && (rule.Info{Since: label.since, Until: label.until}).HoldsIn(f.Era) {
 					field.Put(&c.Labels, label.key, value)
@@ -102,7 +102,7 @@ var labelRules = clusterList{
 }
 
 var updateLabelRules = updateList{
-	{Info: validLabels, Verify: func(u update, c *pb.Cluster) error { return checkLabels(u.Facts, c) }},
+	{Info: validLabels, Verify: func(u update, c *pb.Cluster) error { return checkLabels(u.facts, c) }},
 	{
 		Info: rule.Info{
 			ID: "dataproc.cluster.system-labels-kept", Fields: []string{"labels"}, Expected: true,
@@ -111,9 +111,9 @@ var updateLabelRules = updateList{
 			Evidence: rule.Recorded(connector + "ad25e7bc"),
 		},
 		Apply: func(u update, c *pb.Cluster) {
-			maps.DeleteFunc(c.GetLabels(), func(key, _ string) bool { return IsSystemLabel(key) })
+			maps.DeleteFunc(c.GetLabels(), func(key, _ string) bool { return book.IsSystemLabel(key) })
 			for key, value := range u.Cluster.GetLabels() {
-				if IsSystemLabel(key) {
+				if book.IsSystemLabel(key) {
 					field.Put(&c.Labels, key, value)
 				}
 			}

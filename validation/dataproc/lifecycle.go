@@ -25,7 +25,7 @@ func checkDuration(d *durationpb.Duration, path string, least, most time.Duratio
 	return nil
 }
 
-func checkLifetimes(f Facts, l *pb.LifecycleConfig) error {
+func checkLifetimes(f facts, l *pb.LifecycleConfig) error {
 	until := func(t *timestamppb.Timestamp) *durationpb.Duration {
 		if t == nil {
 			return nil
@@ -57,7 +57,7 @@ var scheduleRules = clusterList{
 			Advice:   "Keep the duration in the client's own state.",
 			Evidence: rule.Reported("GoogleCloudPlatform/magic-modules#2926; the stop is inferred"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			l := c.GetConfig().GetLifecycleConfig()
 			if ttl := l.GetAutoDeleteTtl(); ttl != nil {
 				l.Ttl = &pb.LifecycleConfig_AutoDeleteTime{AutoDeleteTime: timestamppb.New(f.Now.Add(ttl.AsDuration()))}
@@ -74,7 +74,7 @@ var scheduleRules = clusterList{
 			Advice:   "Treat an empty lifecycleConfig as unset.",
 			Evidence: rule.Inferred("an empty value cancels a schedule; no read after that is known"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if l := c.GetConfig().GetLifecycleConfig(); l != nil && l.Ttl == nil && l.StopTtl == nil && cmp.Or(l.IdleDeleteTtl, l.IdleStopTtl) == nil {
 				c.Config.LifecycleConfig = nil
 			}
@@ -84,5 +84,5 @@ var scheduleRules = clusterList{
 
 var lifecycleRules = append(clusterList{{
 	Info:  lifetimeBounds,
-	Check: func(f Facts, c *pb.Cluster) error { return checkLifetimes(f, c.GetConfig().GetLifecycleConfig()) },
+	Check: func(f facts, c *pb.Cluster) error { return checkLifetimes(f, c.GetConfig().GetLifecycleConfig()) },
 }}, scheduleRules...)

@@ -24,7 +24,7 @@ var metadataRules = clusterList{
 			Advice:   "Look for stray quotes or spaces in the key.",
 			Evidence: rule.Reported("GoogleCloudDataproc/initialization-actions#536"),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			for _, key := range slices.Sorted(maps.Keys(c.GetConfig().GetGceClusterConfig().GetMetadata())) {
 				if !metadataKeySyntax().MatchString(key) {
 					return apierror.Invalidf("Metadata key '%s' must match pattern %s", key, metadataKeyPattern)
@@ -40,8 +40,8 @@ var metadataRules = clusterList{
 			Advice:   "Ignore those two keys when comparing metadata.",
 			Evidence: rule.Recorded(connector + "93feddaa"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
-			if IsMultiTenant(c) {
+		Apply: func(_ facts, c *pb.Cluster) {
+			if book.IsMultiTenant(c) {
 				field.Put(&gce(c).Metadata, "block-project-ssh-keys", "true")
 				field.Put(&gce(c).Metadata, "hermetic-vm", "true")
 			}

@@ -7,7 +7,7 @@ import (
 )
 
 // Metrics returns the figures of an idle cluster, which Google shows from some time after its creation.
-func Metrics(c *pb.Cluster) *pb.ClusterMetrics {
+func (rulebook) Metrics(c *pb.Cluster) *pb.ClusterMetrics {
 	nodes := int64(yarnNodes(c))
 	perNode := func(key string) int64 {
 		n, _ := strconv.ParseInt(property(c, key), 10, 64)

@@ -18,7 +18,7 @@ const (
 
 // NetworkNames returns the network and the subnetwork that a workload will use.
 // With a subnetwork given, the network is "".
-func NetworkNames(project, region, networkURI, subnetworkURI string) (network, subnetwork string) {
+func (rulebook) NetworkNames(project, region, networkURI, subnetworkURI string) (network, subnetwork string) {
 	if subnetworkURI != "" {
 		return "", names.Subnetwork(project, region, subnetworkURI)
 	}
@@ -33,7 +33,7 @@ var needsSubnetwork = rule.Info{
 	Evidence: rule.Reported("apache/airflow#28668"),
 }
 
-func checkNetworkMode(f Facts) error {
+func checkNetworkMode(f facts) error {
 	if f.Network != nil && f.Network.Custom {
 		return apierror.Invalidf("Network '%s' requires explicit subnetworks for instance creation. "+
 			"Specify a 'legacy' or 'auto' network, or specify subnetwork explicitly.", names.Last(f.Network.Name))
@@ -49,7 +49,7 @@ var needsPrivateAccess = rule.Info{
 	Evidence: rule.Reported(provider + "#20254; dbt-labs/dbt-bigquery#448"),
 }
 
-func checkPrivateAccess(f Facts) error {
+func checkPrivateAccess(f facts) error {
 	if f.Subnetwork == nil || f.Subnetwork.PrivateAccess {
 		return nil
 	}
@@ -66,14 +66,14 @@ var networkRules = clusterList{
 			Advice:   "Send only the subnetwork.",
 			Evidence: rule.Documented(reference + "; the wording is from Yelp/mrjob's imitation of the service"),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			if g := c.GetConfig().GetGceClusterConfig(); g.GetNetworkUri() != "" && g.GetSubnetworkUri() != "" {
 				return apierror.Invalidf("GceClusterConfiguration cannot contain both Network URI and Subnetwork URI")
 			}
 			return nil
 		},
 	},
-	{Info: needsSubnetwork, Check: func(f Facts, _ *pb.Cluster) error { return checkNetworkMode(f) }},
+	{Info: needsSubnetwork, Check: func(f facts, _ *pb.Cluster) error { return checkNetworkMode(f) }},
 	{
 		Info: rule.Info{
 			ID: "dataproc.cluster.network-url", Fields: []string{networkField, subnetworkField},
@@ -81,9 +81,9 @@ var networkRules = clusterList{
 			Advice:   "Compare by project, region and name, not as text.",
 			Evidence: rule.Recorded(gcpdiag + "602cfd36"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			g := gce(c)
-			if network, subnetwork := NetworkNames(f.Project, ComputeRegion(f.Region, c), g.GetNetworkUri(), g.GetSubnetworkUri()); network == "" {
+			if network, subnetwork := book.NetworkNames(f.Project, book.ComputeRegion(f.Region, c), g.GetNetworkUri(), g.GetSubnetworkUri()); network == "" {
 				g.SubnetworkUri = names.ComputeURL + subnetwork
 			} else {
 				g.NetworkUri = names.ComputeURL + network
@@ -97,13 +97,13 @@ var networkRules = clusterList{
 			Advice:   "Send false explicitly; clients that omit false values get true.",
 			Evidence: rule.Recorded(connector + "58a71d12 and @ad25e7bc; " + gcpdiag + "602cfd36; images other than 2.0 and 2.2 are inferred"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if on := trackOf(c) >= 202; gce(c).InternalIpOnly == nil && (on || f.Era >= 2024_06) {
 				gce(c).InternalIpOnly = &on
 			}
 		},
 	},
-	{Info: needsPrivateAccess, Verify: func(f Facts, c *pb.Cluster) error {
+	{Info: needsPrivateAccess, Verify: func(f facts, c *pb.Cluster) error {
 		if gce(c).GetInternalIpOnly() {
 			return checkPrivateAccess(f)
 		}

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/emulator/emulator/internal/cloud/names"
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 )
 
 func TestNetworks(t *testing.T) {
@@ -31,12 +31,12 @@ func TestNetworks(t *testing.T) {
 func TestNetworksMadeHere(t *testing.T) {
 	create(t, cases{
 		"custom mode": {Rule: needsSubnetwork.ID, Sent: withGCE(`"networkUri": "n"`), Refusal: "Network 'n' requires explicit subnetworks"},
-	}, func(f *Facts) { f.Network = &vpc.Network{Name: "projects/p/global/networks/n", Custom: true} })
+	}, func(f *facts) { f.Network = &known.Network{Name: "projects/p/global/networks/n", Custom: true} })
 	create(t, cases{
 		"internal by default": {
 			Rule: needsPrivateAccess.ID, Sent: withGCE(`"subnetworkUri": "s"`), Refusal: "Subnetwork 's' does not support Private Google Access",
 		},
 		"external addresses":  {Sent: withGCE(`"subnetworkUri": "s", "internalIpOnly": false`)},
 		"external by default": {Sent: onImage("2.0", `"subnetworkUri": "s"`)},
-	}, func(f *Facts) { f.Subnetwork = &vpc.Subnetwork{Name: "projects/p/regions/us-central1/subnetworks/s"} })
+	}, func(f *facts) { f.Subnetwork = &known.Subnetwork{Name: "projects/p/regions/us-central1/subnetworks/s"} })
 }

@@ -44,14 +44,14 @@ func checkNodeGroupCount(count int) error {
 	return nil
 }
 
-func nodeGroupName(f Facts, c *pb.Cluster, id string) string {
-	return f.parent() + "/clusters/" + c.GetClusterName() + "/nodeGroups/" + id
+func nodeGroupName(f facts, c *pb.Cluster, id string) string {
+	return f.Parent() + "/clusters/" + c.GetClusterName() + "/nodeGroups/" + id
 }
 
 // auxiliaryRules must run before the rules about machines, which are lifted to these groups too.
 var auxiliaryRules = clusterList{{
 	Info: nodeGroupIdentity,
-	Check: func(_ Facts, c *pb.Cluster) error {
+	Check: func(_ facts, c *pb.Cluster) error {
 		for _, auxiliary := range c.GetConfig().GetAuxiliaryNodeGroups() {
 			if err := checkNodeGroup(auxiliary.GetNodeGroupId(), auxiliary.GetNodeGroup()); err != nil {
 				return err
@@ -59,7 +59,7 @@ var auxiliaryRules = clusterList{{
 		}
 		return checkNodeGroupCount(len(c.GetConfig().GetAuxiliaryNodeGroups()))
 	},
-	Apply: func(f Facts, c *pb.Cluster) {
+	Apply: func(f facts, c *pb.Cluster) {
 		for i, auxiliary := range config(c).GetAuxiliaryNodeGroups() {
 			field.Fill(&auxiliary.NodeGroupId, f.Mint.Letters("node group"+strconv.Itoa(i), 13))
 			auxiliary.NodeGroup.Name = nodeGroupName(f, c, auxiliary.GetNodeGroupId())
@@ -73,7 +73,7 @@ var auxiliaryRules = clusterList{{
 		Advice:   "Ask for a minor version, which resolves to its newest subminor.",
 		Evidence: rule.Documented(docs + "release-notes, 2023-07-26" + ourWording),
 	},
-	Verify: func(_ Facts, c *pb.Cluster) error {
+	Verify: func(_ facts, c *pb.Cluster) error {
 		if version := software(c).GetImageVersion(); len(config(c).GetAuxiliaryNodeGroups()) > 0 && lacksDriverGroups(version) {
 			return apierror.Invalidf("Driver node groups need image 2.0.57, 2.1.5 or later, not %s.", version)
 		}
@@ -91,12 +91,12 @@ func lacksDriverGroups(version string) bool {
 }
 
 var nodeGroupRules = slices.Concat(
-	rule.List[Facts, *pb.NodeGroup]{{
+	rule.List[facts, *pb.NodeGroup]{{
 		Info: nodeGroupIdentity,
-		Check: func(f Facts, g *pb.NodeGroup) error {
+		Check: func(f facts, g *pb.NodeGroup) error {
 			return cmp.Or(checkNodeGroupCount(len(f.Cluster.GetConfig().GetAuxiliaryNodeGroups())+1), checkNodeGroup(f.ID, g))
 		},
-		Apply: func(f Facts, g *pb.NodeGroup) {
+		Apply: func(f facts, g *pb.NodeGroup) {
 			g.Name = nodeGroupName(f, f.Cluster, cmp.Or(f.ID, f.Mint.Letters("node group", 13)))
 			field.Ensure(&g.NodeGroupConfig)
 		},
@@ -104,11 +104,11 @@ var nodeGroupRules = slices.Concat(
 	rule.Lift(slices.Concat(groupRules, instanceRules), groupOfNodeGroup),
 )
 
-func groupOfNodeGroup(f Facts, g *pb.NodeGroup) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
+func groupOfNodeGroup(f facts, g *pb.NodeGroup) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
 	return rule.Only(groupFacts{f, f.Cluster, driver, "nodeGroupConfig", names.Last(g.GetName())}, g.GetNodeGroupConfig())
 }
 
 // CreateNodeGroup returns the group that is added to f.Cluster.
-func CreateNodeGroup(f Facts, sent *pb.NodeGroup) (*pb.NodeGroup, error) {
+func (rulebook) CreateNodeGroup(f facts, sent *pb.NodeGroup) (*pb.NodeGroup, error) {
 	return nodeGroupRules.Result(f, sent, joinFaults)
 }

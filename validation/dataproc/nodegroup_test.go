@@ -29,7 +29,7 @@ func TestDriverGroups(t *testing.T) {
 func TestAnAddedGroupIgnoresOutputOnlyFields(t *testing.T) {
 	f := today()
 	f.Cluster = created(t, withConfig(""))
-	added, err := CreateNodeGroup(f, ruletest.Parse[pb.NodeGroup](t,
+	added, err := book.CreateNodeGroup(f, ruletest.Parse[pb.NodeGroup](t,
 		`{"roles": ["DRIVER"], "nodeGroupConfig": {"instanceNames": ["mine"], "managedGroupConfig": {"instanceTemplateName": "mine"}}}`))
 	if err != nil || strings.Contains(added.String(), `"mine"`) {
 		t.Errorf("the group is %v, %v", added, err)

@@ -123,7 +123,7 @@ func checkParameterValue(parameter *pb.TemplateParameter, value string) error {
 }
 
 // Instantiate returns a template that is ready to run, with its parameters filled in.
-func Instantiate(t *pb.WorkflowTemplate, values map[string]string) (*pb.WorkflowTemplate, error) {
+func (rulebook) Instantiate(t *pb.WorkflowTemplate, values map[string]string) (*pb.WorkflowTemplate, error) {
 	if len(t.GetJobs()) == 0 || t.GetPlacement().GetPlacement() == nil {
 		return nil, workflowGraph.Refuse(apierror.Invalidf("A workflow must have a placement and at least one job."))
 	}

@@ -20,7 +20,7 @@ func parameterised(parameter string) string {
 
 func instantiatingWith(values map[string]string) func(rule.Facts, *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
 	return func(_ rule.Facts, sent *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
-		return Instantiate(sent, values)
+		return book.Instantiate(sent, values)
 	}
 }
 
@@ -80,7 +80,7 @@ func FuzzParameterPath(f *testing.F) {
 	f.Fuzz(func(t *testing.T, path string) {
 		template := ruletest.Parse[pb.WorkflowTemplate](t, parameterised(`"fields": []`))
 		template.Parameters[0].Fields = []string{strings.ToValidUTF8(path, "")}
-		if _, err := Instantiate(template, map[string]string{"VALUE": "4"}); err != nil && apierror.From(err).Code != codes.InvalidArgument {
+		if _, err := book.Instantiate(template, map[string]string{"VALUE": "4"}); err != nil && apierror.From(err).Code != codes.InvalidArgument {
 			t.Errorf("%q: %v", path, err)
 		}
 	})

@@ -19,14 +19,14 @@ func zoneOf(c *pb.Cluster) string {
 }
 
 // ComputeRegion returns the region of a cluster's machines, which the global region leaves to the zone.
-func ComputeRegion(region string, c *pb.Cluster) string {
+func (rulebook) ComputeRegion(region string, c *pb.Cluster) string {
 	if region == globalRegion {
 		return geography.RegionOf(zoneOf(c))
 	}
 	return region
 }
 
-func zoneURL(f Facts, zone string) string {
+func zoneURL(f facts, zone string) string {
 	return names.ComputeURL + "projects/" + f.Project + "/zones/" + zone
 }
 
@@ -43,14 +43,14 @@ var placementRules = clusterList{
 			Advice:   "Set a real region; the provider's default is global.",
 			Evidence: rule.Reported("NVIDIA/cudf-spark#6343; the image's refusal is quoted in public code, undated"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			if f.Region == globalRegion && zoneOf(c) == "" {
 				return apierror.Invalidf("Must specify a zone in GCE configuration when using 'regions/global'. To use auto zone " +
 					"placement, specify regions/<non-global-region> in request path, e.g. regions/us-central1")
 			}
 			return nil
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
+		Verify: func(f facts, c *pb.Cluster) error {
 			// Before 2.0 was released the default image was an older one, which we do not know.
 			if f.Region == globalRegion && trackOf(c) >= 200 && f.Era >= 2021_01 {
 				return apierror.Invalidf("Dataproc images 2.0 and higher do not support the to-be deprecated global region. " +
@@ -66,8 +66,8 @@ var placementRules = clusterList{
 			Advice:   "Send a zone of the region in the path, or none.",
 			Evidence: rule.Inferred("a regional cluster's machines are in its region; no such refusal has been seen"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
-			if zone := zoneOf(c); zone != "" && (!geography.IsZone(zone) || geography.RegionOf(zone) != ComputeRegion(f.Region, c)) {
+		Check: func(f facts, c *pb.Cluster) error {
+			if zone := zoneOf(c); zone != "" && (!geography.IsZone(zone) || geography.RegionOf(zone) != book.ComputeRegion(f.Region, c)) {
 				return apierror.Invalidf("Zone '%s' is not in region '%s'.", zone, f.Region)
 			}
 			return nil
@@ -80,7 +80,7 @@ var placementRules = clusterList{
 			Advice:   "Treat the zone as computed when the user gave none.",
 			Evidence: rule.Recorded(connector + "58a71d12"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if zoneOf(c) == "" {
 				zones := geography.Zones(f.Region)
 				gce(c).ZoneUri = zoneURL(f, zones[f.Mint.Int("zone", len(zones))])
@@ -94,7 +94,7 @@ var placementRules = clusterList{
 			Advice:   "Compare only the last segment.",
 			Evidence: rule.Recorded(gcpdiag + "549e1367"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) { gce(c).ZoneUri = zoneURL(f, zoneOf(c)) },
+		Apply: func(f facts, c *pb.Cluster) { gce(c).ZoneUri = zoneURL(f, zoneOf(c)) },
 	},
 	{
 		Info: rule.Info{
@@ -103,7 +103,7 @@ var placementRules = clusterList{
 			Advice:   "Compare only the last segment.",
 			Evidence: rule.Inferred("the reference allows the same three forms as for machine types, which are expanded"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if affinity := gce(c).GetNodeGroupAffinity(); affinity.GetNodeGroupUri() != "" {
 				affinity.NodeGroupUri = zonal(c, "nodeGroups", affinity.GetNodeGroupUri())
 			}

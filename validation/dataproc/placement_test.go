@@ -35,5 +35,5 @@ func TestGlobalRegion(t *testing.T) {
 			Sent: onImage("1.5", `"zoneUri": "us-east1-b", "subnetworkUri": "s"`),
 			Want: want{subnetworkField: quoted(inP + "regions/us-east1/subnetworks/s")},
 		},
-	}, func(f *Facts) { f.Region = globalRegion })
+	}, func(f *facts) { f.Region = globalRegion })
 }

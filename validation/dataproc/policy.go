@@ -14,7 +14,7 @@ import (
 )
 
 // PutPolicy returns the policy that a create or a replace stores. For a replace f.ID is the path's id.
-func PutPolicy(f Facts, sent *pb.AutoscalingPolicy) (*pb.AutoscalingPolicy, error) {
+func (rulebook) PutPolicy(f facts, sent *pb.AutoscalingPolicy) (*pb.AutoscalingPolicy, error) {
 	return policyRules.Result(f, sent, joinFaults)
 }
 
@@ -63,7 +63,7 @@ func scalesPrimaries(p *pb.AutoscalingPolicy) bool {
 	return p.GetClusterType() != pb.AutoscalingPolicy_ZERO_SCALE
 }
 
-var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
+var policyRules = rule.List[facts, *pb.AutoscalingPolicy]{
 	{
 		Info: rule.Info{
 			ID: "dataproc.policy.name", Fields: []string{"id"},
@@ -71,10 +71,10 @@ var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
 			Advice:   "Treat locations/ and regions/ as equal.",
 			Evidence: rule.Recorded(connector + "f4b21769; pulumi/pulumi-google-native#230"),
 		},
-		Check: func(f Facts, p *pb.AutoscalingPolicy) error { return checkShortID("Policy", p.GetId(), f.ID) },
-		Apply: func(f Facts, p *pb.AutoscalingPolicy) {
+		Check: func(f facts, p *pb.AutoscalingPolicy) error { return checkShortID("Policy", p.GetId(), f.ID) },
+		Apply: func(f facts, p *pb.AutoscalingPolicy) {
 			field.Fill(&p.Id, f.ID)
-			p.Name = f.parent() + "/autoscalingPolicies/" + p.GetId()
+			p.Name = f.Parent() + "/autoscalingPolicies/" + p.GetId()
 		},
 	},
 	{Info: validLabels, Check: checkLabels[*pb.AutoscalingPolicy]},
@@ -86,7 +86,7 @@ var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
 			Advice:   "Check the bounds before sending.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
-		Check: func(_ Facts, p *pb.AutoscalingPolicy) error {
+		Check: func(_ facts, p *pb.AutoscalingPolicy) error {
 			yarn := p.GetBasicAlgorithm().GetYarnConfig()
 			if yarn == nil && !field.Has(p, "basicAlgorithm.sparkStandaloneConfig") {
 				return apierror.Invalidf("A policy must have basicAlgorithm.yarnConfig.")
@@ -108,7 +108,7 @@ var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
 			Advice:   "Treat those values as equal to unset.",
 			Evidence: rule.Recorded(connector + "f4b21769; the case of one weight is documented in the reference"),
 		},
-		Apply: func(_ Facts, p *pb.AutoscalingPolicy) {
+		Apply: func(_ facts, p *pb.AutoscalingPolicy) {
 			field.Fill(&p.GetBasicAlgorithm().CooldownPeriod, durationpb.New(2*time.Minute))
 			unweighted := p.GetWorkerConfig().GetWeight() == 0 && p.GetSecondaryWorkerConfig().GetWeight() == 0
 			if p.GetWorkerConfig() != nil && scalesPrimaries(p) {
@@ -128,7 +128,7 @@ var policyRules = rule.List[Facts, *pb.AutoscalingPolicy]{
 			Advice:   "Set workerConfig.maxInstances to at least 2.",
 			Evidence: rule.Documented(reference + ourWording),
 		},
-		Verify: func(_ Facts, p *pb.AutoscalingPolicy) error {
+		Verify: func(_ facts, p *pb.AutoscalingPolicy) error {
 			var least int32
 			if scalesPrimaries(p) {
 				least = 2

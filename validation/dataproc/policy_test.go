@@ -16,7 +16,7 @@ func TestPolicies(t *testing.T) {
 		return `{"id": "` + id + `", "basicAlgorithm": {"yarnConfig": {` + yarn + `}}, ` + groups + `}`
 	}
 	ruletest.Run(t, func(common rule.Facts, sent *pb.AutoscalingPolicy) (*pb.AutoscalingPolicy, error) {
-		return PutPolicy(Facts{Facts: common, Region: region}, sent)
+		return book.PutPolicy(facts{Facts: common, Region: region}, sent)
 	}, cases{
 		"named":    {Rule: name, Sent: policy("abc", "", five), Want: want{"name": `"projects/p/regions/us-central1/autoscalingPolicies/abc"`}},
 		"no id":    {Rule: name, Sent: policy("", "", five), Refusal: "Policy id is required"},

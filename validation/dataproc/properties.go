@@ -87,7 +87,7 @@ var propertyRules = clusterList{
 			Advice:   "Keep the user's properties apart, and compare only those keys.",
 			Evidence: rule.Recorded(connector + "ad25e7bc and " + gcpdiag + "549e1367, for machines of 2 and 4 cores; larger ones are extrapolated"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			properties := make(map[string]string, 64+len(software(c).GetProperties()))
 			maps.Copy(properties, software(c).GetProperties())
 			software(c).Properties = properties
@@ -111,7 +111,7 @@ var propertyRules = clusterList{
 			Advice:   "Keep the user's properties apart, and compare only those keys.",
 			Evidence: rule.Recorded(connector + "93feddaa"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if policyOf(c) != "" {
 				addProperties(c, "", autoscalingProperties...)
 			}
@@ -124,7 +124,7 @@ var propertyRules = clusterList{
 			Advice:   "Keep the user's properties apart, and compare only those keys.",
 			Evidence: rule.Recorded(connector + "163be4e5"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			for _, name := range flexibleTypes(config(c).GetSecondaryWorkerConfig()) {
 				m := machine.Parse(name)
 				addProperties(c, "secondary_worker:"+m.Name+":", nodeProperties(m, ceilDiv(m.MemoryMB*85, 100*m.Cores)*m.Cores)...)

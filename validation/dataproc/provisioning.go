@@ -46,7 +46,7 @@ var provisioningRules = groupList{
 			switch {
 			case f.role == secondary && g.GetInstanceFlexibilityPolicy() == nil:
 				field.Fill(&field.Ensure(&g.StartupConfig).RequiredRegistrationFraction, new(0.0001))
-			case f.role != secondary && IsMultiTenant(f.cluster):
+			case f.role != secondary && book.IsMultiTenant(f.cluster):
 				field.Fill(&field.Ensure(&g.StartupConfig).RequiredRegistrationFraction, new(1.0))
 			}
 		},

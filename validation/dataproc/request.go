@@ -32,7 +32,7 @@ var (
 var requestRules = []rule.Info{validRegion, regionalEndpoint, requestIDs}
 
 // CheckRegion refuses what cannot be a region.
-func CheckRegion(region string) error {
+func (rulebook) CheckRegion(region string) error {
 	if region == globalRegion || geography.IsRegion(region) {
 		return nil
 	}
@@ -41,7 +41,7 @@ func CheckRegion(region string) error {
 }
 
 // CheckEndpoint refuses a region that an endpoint does not serve.
-func CheckEndpoint(endpointRegion, region string) error {
+func (rulebook) CheckEndpoint(endpointRegion, region string) error {
 	if endpointRegion == region {
 		return nil
 	}
@@ -53,7 +53,7 @@ func CheckEndpoint(endpointRegion, region string) error {
 var requestIDSyntax = lazy.Regexp(`^[\w-]{1,40}$`)
 
 // CheckRequestID refuses a malformed request id.
-func CheckRequestID(id string) error {
+func (rulebook) CheckRequestID(id string) error {
 	if requestIDSyntax().MatchString(id) {
 		return nil
 	}

@@ -7,12 +7,12 @@ import (
 
 func TestRequests(t *testing.T) {
 	checkVerdicts(t, map[string]verdicts{
-		"region":         {CheckRegion("global"), CheckRegion(""), validRegion, "Region '' is invalid. Please see"},
-		"zone as region": {CheckRegion("mars-north7"), CheckRegion("us-central1-a"), validRegion, "is invalid"},
+		"region":         {book.CheckRegion("global"), book.CheckRegion(""), validRegion, "Region '' is invalid. Please see"},
+		"zone as region": {book.CheckRegion("mars-north7"), book.CheckRegion("us-central1-a"), validRegion, "is invalid"},
 		"endpoint": {
-			CheckEndpoint(region, region), CheckEndpoint("global", region), regionalEndpoint,
+			book.CheckEndpoint(region, region), book.CheckEndpoint("global", region), regionalEndpoint,
 			"Region 'us-central1' specified in request does not match endpoint region 'global'.",
 		},
-		"request id": {CheckRequestID(strings.Repeat("a", 40)), CheckRequestID(strings.Repeat("a", 41)), requestIDs, "at most 40"},
+		"request id": {book.CheckRequestID(strings.Repeat("a", 40)), book.CheckRequestID(strings.Repeat("a", 41)), requestIDs, "at most 40"},
 	})
 }

@@ -16,7 +16,7 @@ var rescheduleRules = updateList{
 	{Info: lifetimeBounds, Check: func(u update, _ *pb.Cluster) error {
 		masked := &pb.Cluster{}
 		applyMask(u, masked)
-		return checkLifetimes(u.Facts, masked.GetConfig().GetLifecycleConfig())
+		return checkLifetimes(u.facts, masked.GetConfig().GetLifecycleConfig())
 	}},
 	{
 		Info: rule.Info{

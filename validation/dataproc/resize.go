@@ -48,7 +48,7 @@ var resizeRules = updateList{
 
 // Resize gives a group of f.Cluster a new size, first taking the named machines
 // out of it. It changes the group in place.
-func Resize(f Facts, g *pb.InstanceGroupConfig, size int32, removed []string) error {
+func (rulebook) Resize(f facts, g *pb.InstanceGroupConfig, size int32, removed []string) error {
 	if err := checkInstanceCount(size, "size"); err != nil {
 		return groupSizes.Refuse(err)
 	}
@@ -58,16 +58,16 @@ func Resize(f Facts, g *pb.InstanceGroupConfig, size int32, removed []string) er
 			return repairs.Refuse(apierror.Invalidf("Instance '%s' is not in the group.", name))
 		}
 	}
-	for facts, candidate := range groupsOf(f, f.Cluster) {
+	for local, candidate := range groupsOf(f, f.Cluster) {
 		if candidate != g {
 			continue
 		}
-		if facts.role == primary && size < 2 {
+		if local.role == primary && size < 2 {
 			return groupSizes.Refuse(tooFewWorkers(size))
 		}
 		g.InstanceNames = slices.DeleteFunc(g.InstanceNames, func(name string) bool { return leaving[name] })
 		g.NumInstances = size
-		nameInstances(facts, g)
+		nameInstances(local, g)
 	}
 	return nil
 }

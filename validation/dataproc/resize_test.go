@@ -31,9 +31,9 @@ func TestResize(t *testing.T) {
 	f := today()
 	f.Cluster = created(t, withConfig(`"workerConfig": {"numInstances": 3}`))
 	group := f.Cluster.GetConfig().GetWorkerConfig()
-	ruletest.Refused(t, Resize(f, group, 2, []string{"c-w-7"}), repairs.ID, "'c-w-7' is not in the group")
-	ruletest.Refused(t, Resize(f, group, 0, group.GetInstanceNames()), groupSizes.ID, "at least 2 primary workers")
-	if err := Resize(f, group, 2, []string{"c-w-1"}); err != nil || !slices.Equal(group.GetInstanceNames(), []string{"c-w-0", "c-w-2"}) {
+	ruletest.Refused(t, book.Resize(f, group, 2, []string{"c-w-7"}), repairs.ID, "'c-w-7' is not in the group")
+	ruletest.Refused(t, book.Resize(f, group, 0, group.GetInstanceNames()), groupSizes.ID, "at least 2 primary workers")
+	if err := book.Resize(f, group, 2, []string{"c-w-1"}); err != nil || !slices.Equal(group.GetInstanceNames(), []string{"c-w-0", "c-w-2"}) {
 		t.Errorf("without c-w-1 the group has %v, %v", group.GetInstanceNames(), err)
 	}
 }
@@ -43,7 +43,7 @@ func TestAnUpdateSurvivesAnyStoredSize(t *testing.T) {
 		f := today()
 		f.Cluster = created(t, withConfig(""))
 		f.Cluster.Config.WorkerConfig.NumInstances = size
-		updated, err := UpdateCluster(f, nil, []string{"labels"})
+		updated, err := book.UpdateCluster(f, nil, []string{"labels"})
 		if got := len(updated.GetConfig().GetWorkerConfig().GetInstanceNames()); err != nil || got != wanted {
 			t.Errorf("a group of %d has %d names, %v; want %d", size, got, err, wanted)
 		}

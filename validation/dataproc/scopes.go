@@ -37,7 +37,7 @@ var scopeRules = clusterList{
 			Advice:   "Compare scopes as a set after adding the required ones, or list them all.",
 			Evidence: rule.Reported(provider + "#4403 and #10074; the part from image 2.1 is only documented, at " + docs + "concepts/iam/iam"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if len(gce(c).GetServiceAccountScopes()) == 0 {
 				return
 			}
@@ -55,7 +55,7 @@ var scopeRules = clusterList{
 			Evidence: rule.Recorded(gcpdiag + "d6898542, @602cfd36 and @549e1367, for images 2.0 and 2.2; " +
 				"that the change came with 2.1 is documented"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			switch {
 			case len(gce(c).GetServiceAccountScopes()) > 0:
 			case trackOf(c) >= 201:
@@ -74,8 +74,8 @@ var scopeRules = clusterList{
 			Advice:   "Compare scopes as a set after adding it.",
 			Evidence: rule.Recorded(connector + "93feddaa"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
-			if IsMultiTenant(c) {
+		Apply: func(_ facts, c *pb.Cluster) {
+			if book.IsMultiTenant(c) {
 				addScopes(c, auth+"cloudkms")
 			}
 		},
@@ -87,7 +87,7 @@ var scopeRules = clusterList{
 			Advice:   "Compare scopes as a set.",
 			Evidence: rule.Recorded(gcpdiag + "602cfd36; " + providerTests + "; that repeats are dropped is inferred"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			slices.Sort(gce(c).ServiceAccountScopes)
 			gce(c).ServiceAccountScopes = slices.Compact(gce(c).ServiceAccountScopes)
 		},

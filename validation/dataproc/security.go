@@ -8,7 +8,7 @@ import (
 )
 
 // IsMultiTenant reports whether a cluster maps its users to service accounts.
-func IsMultiTenant(c *pb.Cluster) bool {
+func (rulebook) IsMultiTenant(c *pb.Cluster) bool {
 	return c.GetConfig().GetSecurityConfig().GetIdentityConfig() != nil &&
 		property(c, "dataproc:dataproc.dynamic.multi.tenancy.enabled") == "true"
 }
@@ -21,7 +21,7 @@ var securityRules = clusterList{
 			Advice:   "Send false explicitly; a client that omits false values sends {} and gets true.",
 			Evidence: rule.Reported(provider + "#20203; that a partial block is completed is inferred"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if trackOf(c) < 201 {
 				return
 			}

@@ -21,7 +21,7 @@ import (
 
 // workloadFacts is what the rules that batches and sessions share know.
 type workloadFacts struct {
-	Facts
+	facts
 	session bool
 	name    string
 }
@@ -165,17 +165,17 @@ type workload interface {
 }
 
 // workloadRules are the rules that batches and sessions share. An earlier rule must have made both configs.
-func workloadRules[T workload](session bool) rule.List[Facts, T] {
+func workloadRules[T workload](session bool) rule.List[facts, T] {
 	return slices.Concat(
-		rule.List[Facts, T]{
+		rule.List[facts, T]{
 			{Info: validLabels, Check: checkLabels[T]},
-			{Info: needsSubnetwork, Check: func(f Facts, _ T) error { return checkNetworkMode(f) }},
-			{Info: needsPrivateAccess, Verify: func(f Facts, _ T) error { return checkPrivateAccess(f) }},
+			{Info: needsSubnetwork, Check: func(f facts, _ T) error { return checkNetworkMode(f) }},
+			{Info: needsPrivateAccess, Verify: func(f facts, _ T) error { return checkPrivateAccess(f) }},
 		},
-		rule.Lift(runtimeRules, func(f Facts, w T) iter.Seq2[workloadFacts, *pb.RuntimeConfig] {
+		rule.Lift(runtimeRules, func(f facts, w T) iter.Seq2[workloadFacts, *pb.RuntimeConfig] {
 			return rule.Only(workloadFacts{f, session, w.GetName()}, w.GetRuntimeConfig())
 		}),
-		rule.Lift(environmentRules, func(f Facts, w T) iter.Seq2[workloadFacts, *pb.EnvironmentConfig] {
+		rule.Lift(environmentRules, func(f facts, w T) iter.Seq2[workloadFacts, *pb.EnvironmentConfig] {
 			return rule.Only(workloadFacts{f, session, w.GetName()}, w.GetEnvironmentConfig())
 		}),
 	)
@@ -192,11 +192,7 @@ func checkWorkloadID(kind, id string) error {
 	return nil
 }
 
-func (f Facts) located(collection, id string) string {
-	return "projects/" + f.Project + "/locations/" + f.Region + "/" + collection + "/" + id
-}
-
-func addWorkloadLabels(f Facts, labels *map[string]string, kind, id, uuid string) {
+func addWorkloadLabels(f facts, labels *map[string]string, kind, id, uuid string) {
 	field.Put(labels, "goog-dataproc-"+kind+"-id", id)
 	field.Put(labels, "goog-dataproc-"+kind+"-uuid", uuid)
 	field.Put(labels, "goog-dataproc-location", f.Region)

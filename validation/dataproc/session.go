@@ -13,7 +13,7 @@ import (
 )
 
 // CreateSession returns the session that a create request makes; f.ID is its id.
-func CreateSession(f Facts, sent *pb.Session) (*pb.Session, error) {
+func (rulebook) CreateSession(f facts, sent *pb.Session) (*pb.Session, error) {
 	return sessionRules().Result(f, sent, joinFaults)
 }
 
@@ -24,8 +24,8 @@ func over[T proto.Message](base, top T) T {
 	return merged
 }
 
-var sessionRules = sync.OnceValue(func() rule.List[Facts, *pb.Session] {
-	return append(rule.List[Facts, *pb.Session]{
+var sessionRules = sync.OnceValue(func() rule.List[facts, *pb.Session] {
+	return append(rule.List[facts, *pb.Session]{
 		{
 			Info: rule.Info{
 				ID: "dataproc.session.from-template", Fields: []string{"sessionTemplate"}, Expected: true,
@@ -33,7 +33,7 @@ var sessionRules = sync.OnceValue(func() rule.List[Facts, *pb.Session] {
 				Advice:   "Treat the template's settings as computed on the session.",
 				Evidence: rule.Inferred("the reference says that a session uses its template; no read of one is known"),
 			},
-			Apply: func(f Facts, s *pb.Session) {
+			Apply: func(f facts, s *pb.Session) {
 				t := f.Template
 				if t == nil {
 					return
@@ -57,10 +57,10 @@ var sessionRules = sync.OnceValue(func() rule.List[Facts, *pb.Session] {
 				Advice:   "Ignore goog-dataproc-* labels when comparing.",
 				Evidence: rule.Recorded(connector + "2793b5ce; the refusal's wording is that of batches"),
 			},
-			Check: func(f Facts, _ *pb.Session) error { return checkWorkloadID("Session", f.ID) },
-			Apply: func(f Facts, s *pb.Session) {
+			Check: func(f facts, _ *pb.Session) error { return checkWorkloadID("Session", f.ID) },
+			Apply: func(f facts, s *pb.Session) {
 				s.Uuid, s.Creator, s.CreateTime = f.Mint.UUID("session"), identity.Email, timestamppb.New(f.Now)
-				s.Name, s.State, s.StateMessage, s.StateHistory, s.RuntimeInfo = f.located("sessions", f.ID), 0, "", nil, &pb.RuntimeInfo{}
+				s.Name, s.State, s.StateMessage, s.StateHistory, s.RuntimeInfo = f.Located("sessions", f.ID), 0, "", nil, &pb.RuntimeInfo{}
 				addWorkloadLabels(f, &s.Labels, "session", f.ID, s.GetUuid())
 				field.Ensure(&s.RuntimeConfig)
 				field.Ensure(&s.EnvironmentConfig)

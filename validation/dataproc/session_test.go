@@ -12,7 +12,7 @@ import (
 func TestSessions(t *testing.T) {
 	from := func(template *pb.SessionTemplate) func(rule.Facts, *pb.Session) (*pb.Session, error) {
 		return func(common rule.Facts, sent *pb.Session) (*pb.Session, error) {
-			return CreateSession(Facts{Facts: common, Region: region, ID: "mine", Template: template}, sent)
+			return book.CreateSession(facts{Facts: common, Region: region, ID: "mine", Template: template}, sent)
 		}
 	}
 	const tier = `runtimeConfig.properties["dataproc:dataproc.tier"]`

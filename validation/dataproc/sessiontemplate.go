@@ -13,11 +13,11 @@ import (
 
 // PutSessionTemplate returns the template that a create or an update stores.
 // Its id is f.ID, and for an update f.Template is the stored one.
-func PutSessionTemplate(f Facts, sent *pb.SessionTemplate) (*pb.SessionTemplate, error) {
+func (rulebook) PutSessionTemplate(f facts, sent *pb.SessionTemplate) (*pb.SessionTemplate, error) {
 	return sessionTemplateRules.Result(f, sent, joinFaults)
 }
 
-var sessionTemplateRules = rule.List[Facts, *pb.SessionTemplate]{
+var sessionTemplateRules = rule.List[facts, *pb.SessionTemplate]{
 	{
 		Info: rule.Info{
 			ID: "dataproc.session-template.identity", Fields: []string{"name"},
@@ -25,14 +25,14 @@ var sessionTemplateRules = rule.List[Facts, *pb.SessionTemplate]{
 			Advice:   "Send the whole template in each update.",
 			Evidence: rule.Recorded(connector + "99b631a8"),
 		},
-		Check: func(f Facts, _ *pb.SessionTemplate) error {
+		Check: func(f facts, _ *pb.SessionTemplate) error {
 			if f.ID == "" {
-				return apierror.Invalidf("A session template must be named %s.", f.located("sessionTemplates", "ID"))
+				return apierror.Invalidf("A session template must be named %s.", f.Located("sessionTemplates", "ID"))
 			}
 			return nil
 		},
-		Apply: func(f Facts, t *pb.SessionTemplate) {
-			t.Name, t.Creator, t.UpdateTime = f.located("sessionTemplates", f.ID), identity.Email, timestamppb.New(f.Now)
+		Apply: func(f facts, t *pb.SessionTemplate) {
+			t.Name, t.Creator, t.UpdateTime = f.Located("sessionTemplates", f.ID), identity.Email, timestamppb.New(f.Now)
 			t.Uuid, t.CreateTime = cmp.Or(f.Template.GetUuid(), f.Mint.UUID("template")), cmp.Or(f.Template.GetCreateTime(), t.GetUpdateTime())
 		},
 	},

@@ -12,7 +12,7 @@ import (
 func TestSessionTemplates(t *testing.T) {
 	stored := ruletest.Parse[pb.SessionTemplate](t, `{"uuid": "u", "createTime": "2026-01-01T00:00:00Z", "description": "old"}`)
 	ruletest.Run(t, func(common rule.Facts, sent *pb.SessionTemplate) (*pb.SessionTemplate, error) {
-		return PutSessionTemplate(Facts{Facts: common, Region: region, ID: "t", Template: stored}, sent)
+		return book.PutSessionTemplate(facts{Facts: common, Region: region, ID: "t", Template: stored}, sent)
 	}, cases{"replaced whole, with no defaults": {
 		Rule: "dataproc.session-template.identity", Sent: `{"runtimeConfig": {"version": "2.2"}}`,
 		Want: want{

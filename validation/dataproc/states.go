@@ -53,7 +53,7 @@ var (
 var stateRules = []rule.Info{clusterStates, stoppable, repairs, jobStates, workloadStates, policyInUse}
 
 // CheckState refuses to act on a cluster that is in none of the given states.
-func CheckState(c *pb.Cluster, verb string, allowed ...pb.ClusterStatus_State) error {
+func (rulebook) CheckState(c *pb.Cluster, verb string, allowed ...pb.ClusterStatus_State) error {
 	if state := c.GetStatus().GetState(); !slices.Contains(allowed, state) {
 		return clusterStates.Refuse(apierror.Preconditionf("Cannot %s cluster '%s' while it is in state %s.", verb, c.GetClusterName(), state))
 	}
@@ -61,7 +61,7 @@ func CheckState(c *pb.Cluster, verb string, allowed ...pb.ClusterStatus_State) e
 }
 
 // CheckDelete refuses to delete a cluster twice.
-func CheckDelete(c *pb.Cluster) error {
+func (rulebook) CheckDelete(c *pb.Cluster) error {
 	if c.GetStatus().GetState() == pb.ClusterStatus_DELETING {
 		return clusterStates.Refuse(apierror.Preconditionf(
 			"Cannot delete cluster '%s' while it has other pending delete operations.", c.GetClusterName()))
@@ -70,23 +70,23 @@ func CheckDelete(c *pb.Cluster) error {
 }
 
 // CheckStop refuses to stop a cluster that cannot be stopped.
-func CheckStop(c *pb.Cluster) error {
+func (rulebook) CheckStop(c *pb.Cluster) error {
 	if c.GetVirtualClusterConfig() != nil || flexibleTypes(c.GetConfig().GetSecondaryWorkerConfig()) != nil {
 		return stoppable.Refuse(apierror.Preconditionf("Cannot stop cluster '%s': it is on GKE or has flexible machines.", c.GetClusterName()))
 	}
-	return CheckState(c, "stop", pb.ClusterStatus_RUNNING)
+	return book.CheckState(c, "stop", pb.ClusterStatus_RUNNING)
 }
 
 // TakesJobs reports whether a job can be submitted to a cluster.
-func TakesJobs(c *pb.Cluster) bool {
+func (rulebook) TakesJobs(c *pb.Cluster) bool {
 	return slices.Contains([]pb.ClusterStatus_State{
 		pb.ClusterStatus_RUNNING, pb.ClusterStatus_UPDATING, pb.ClusterStatus_REPAIRING, pb.ClusterStatus_ERROR_DUE_TO_UPDATE,
 	}, c.GetStatus().GetState())
 }
 
 // CheckSubmit refuses a job for a cluster that takes none.
-func CheckSubmit(c *pb.Cluster) error {
-	if TakesJobs(c) {
+func (rulebook) CheckSubmit(c *pb.Cluster) error {
+	if book.TakesJobs(c) {
 		return nil
 	}
 	return jobStates.Refuse(apierror.Preconditionf(
@@ -94,7 +94,7 @@ func CheckSubmit(c *pb.Cluster) error {
 }
 
 // CheckCancel refuses to cancel a job that has ended.
-func CheckCancel(j *pb.Job) error {
+func (rulebook) CheckCancel(j *pb.Job) error {
 	if !j.GetDone() {
 		return nil
 	}
@@ -104,7 +104,7 @@ func CheckCancel(j *pb.Job) error {
 }
 
 // CheckDeleteJob refuses to delete a job that has not ended.
-func CheckDeleteJob(j *pb.Job) error {
+func (rulebook) CheckDeleteJob(j *pb.Job) error {
 	if j.GetDone() {
 		return nil
 	}
@@ -113,7 +113,7 @@ func CheckDeleteJob(j *pb.Job) error {
 }
 
 // CheckDeleteBatch refuses to delete a batch that has not ended.
-func CheckDeleteBatch(b *pb.Batch) error {
+func (rulebook) CheckDeleteBatch(b *pb.Batch) error {
 	if state := b.GetState(); state < pb.Batch_CANCELLED {
 		return workloadStates.Refuse(apierror.Preconditionf("Cannot delete batch '%s' while it is in state %s.", b.GetName(), state))
 	}
@@ -121,7 +121,7 @@ func CheckDeleteBatch(b *pb.Batch) error {
 }
 
 // PolicyInUse returns the refusal to delete a policy that a cluster uses.
-func PolicyInUse(name string, c *pb.Cluster) error {
+func (rulebook) PolicyInUse(name string, c *pb.Cluster) error {
 	return policyInUse.Refuse(apierror.Preconditionf(
 		"Cannot delete autoscaling policy '%s' while cluster '%s' uses it.", name, c.GetClusterName()))
 }

@@ -18,26 +18,26 @@ func TestRefusalsByState(t *testing.T) {
 	running := in(pb.ClusterStatus_RUNNING)
 	checkVerdicts(t, map[string]verdicts{
 		"second delete": {
-			CheckDelete(in(pb.ClusterStatus_CREATING)), CheckDelete(in(pb.ClusterStatus_DELETING)), clusterStates,
+			book.CheckDelete(in(pb.ClusterStatus_CREATING)), book.CheckDelete(in(pb.ClusterStatus_DELETING)), clusterStates,
 			"Cannot delete cluster 'c' while it has other pending delete operations.",
 		},
-		"stop when busy": {CheckStop(running), CheckStop(in(pb.ClusterStatus_UPDATING)), clusterStates, "in state UPDATING"},
-		"stop flexible":  {CheckStop(running), CheckStop(created(t, flexibleSecondaries)), stoppable, "flexible machines"},
+		"stop when busy": {book.CheckStop(running), book.CheckStop(in(pb.ClusterStatus_UPDATING)), clusterStates, "in state UPDATING"},
+		"stop flexible":  {book.CheckStop(running), book.CheckStop(created(t, flexibleSecondaries)), stoppable, "flexible machines"},
 		"submit": {
-			CheckSubmit(in(pb.ClusterStatus_UPDATING)), CheckSubmit(in(pb.ClusterStatus_STOPPED)), jobStates,
+			book.CheckSubmit(in(pb.ClusterStatus_UPDATING)), book.CheckSubmit(in(pb.ClusterStatus_STOPPED)), jobStates,
 			"Unable to submit job, cluster 'c' is in state STOPPED and cannot accept jobs.",
 		},
 		"cancel": {
-			CheckCancel(job(pb.JobStatus_RUNNING, false)), CheckCancel(job(pb.JobStatus_DONE, true)), jobStates,
+			book.CheckCancel(job(pb.JobStatus_RUNNING, false)), book.CheckCancel(job(pb.JobStatus_DONE, true)), jobStates,
 			"Cannot cancel jobId 'j' in projectId 'p' in state: 'DONE'; cancellable states: '[PENDING, RUNNING]'",
 		},
 		"delete job": {
-			CheckDeleteJob(job(pb.JobStatus_ERROR, true)), CheckDeleteJob(job(pb.JobStatus_SETUP_DONE, false)), jobStates,
+			book.CheckDeleteJob(job(pb.JobStatus_ERROR, true)), book.CheckDeleteJob(job(pb.JobStatus_SETUP_DONE, false)), jobStates,
 			"Cannot delete non-terminal jobId 'j' in projectId 'p'; current state: 'SETUP_DONE'",
 		},
 		"delete batch": {
-			CheckDeleteBatch(&pb.Batch{State: pb.Batch_FAILED}), CheckDeleteBatch(&pb.Batch{State: pb.Batch_CANCELLING}), workloadStates, "CANCELLING",
+			book.CheckDeleteBatch(&pb.Batch{State: pb.Batch_FAILED}), book.CheckDeleteBatch(&pb.Batch{State: pb.Batch_CANCELLING}), workloadStates, "CANCELLING",
 		},
 	})
-	ruletest.Refused(t, PolicyInUse("x", running), policyInUse.ID, "cluster 'c' uses it")
+	ruletest.Refused(t, book.PolicyInUse("x", running), policyInUse.ID, "cluster 'c' uses it")
 }

@@ -17,17 +17,17 @@ import (
 
 // PutTemplate returns the template that a create or an update stores. For an
 // update f.ID is the path's id, and stored is the current version.
-func PutTemplate(f Facts, stored, sent *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
+func (rulebook) PutTemplate(f facts, stored, sent *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
 	return templateRules.Result(templateFacts{f, stored}, sent, joinFaults)
 }
 
 type templateFacts struct {
-	Facts
+	facts
 	stored *pb.WorkflowTemplate
 }
 
 // CheckTemplateVersion refuses a request that names a version other than the current one.
-func CheckTemplateVersion(stored *pb.WorkflowTemplate, version int32) error {
+func (rulebook) CheckTemplateVersion(stored *pb.WorkflowTemplate, version int32) error {
 	if version != stored.GetVersion() {
 		return templateVersions.Refuse(apierror.Newf(codes.Aborted,
 			"Workflow template version %d does not match the current version %d.", version, stored.GetVersion()))
@@ -68,7 +68,7 @@ var templateIdentityRules = templateList{
 		},
 		Apply: func(f templateFacts, t *pb.WorkflowTemplate) {
 			field.Fill(&t.Id, f.ID)
-			t.Name = f.parent() + "/workflowTemplates/" + t.GetId()
+			t.Name = f.Parent() + "/workflowTemplates/" + t.GetId()
 		},
 	},
 	{
@@ -77,12 +77,12 @@ var templateIdentityRules = templateList{
 			if f.stored == nil {
 				return nil
 			}
-			return CheckTemplateVersion(f.stored, t.GetVersion())
+			return book.CheckTemplateVersion(f.stored, t.GetVersion())
 		},
 		Apply: func(f templateFacts, t *pb.WorkflowTemplate) {
 			t.Version, t.UpdateTime = f.stored.GetVersion()+1, timestamppb.New(f.Now)
 			t.CreateTime = cmp.Or(f.stored.GetCreateTime(), t.GetUpdateTime())
 		},
 	},
-	{Info: validLabels, Check: func(f templateFacts, t *pb.WorkflowTemplate) error { return checkLabels(f.Facts, t) }},
+	{Info: validLabels, Check: func(f templateFacts, t *pb.WorkflowTemplate) error { return checkLabels(f.facts, t) }},
 }

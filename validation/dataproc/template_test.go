@@ -11,7 +11,7 @@ import (
 
 func templatesOver(stored *pb.WorkflowTemplate) func(rule.Facts, *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
 	return func(common rule.Facts, sent *pb.WorkflowTemplate) (*pb.WorkflowTemplate, error) {
-		return PutTemplate(Facts{Facts: common, Region: region, ID: stored.GetId()}, stored, sent)
+		return book.PutTemplate(facts{Facts: common, Region: region, ID: stored.GetId()}, stored, sent)
 	}
 }
 

@@ -38,7 +38,7 @@ var maskPaths = []struct {
 
 // update is what the rules of an update know: the stored cluster is Facts.Cluster.
 type update struct {
-	Facts
+	facts
 	sent  *pb.Cluster
 	paths []string // in snake_case
 }
@@ -50,8 +50,8 @@ func (u update) masks(prefix string) bool {
 type updateList = rule.List[update, *pb.Cluster]
 
 // UpdateCluster returns f.Cluster as an update leaves it.
-func UpdateCluster(f Facts, sent *pb.Cluster, mask []string) (*pb.Cluster, error) {
-	u, seen := update{Facts: f, sent: rule.Copy(sent)}, map[string]bool{}
+func (rulebook) UpdateCluster(f facts, sent *pb.Cluster, mask []string) (*pb.Cluster, error) {
+	u, seen := update{facts: f, sent: rule.Copy(sent)}, map[string]bool{}
 	for _, written := range mask {
 		if path := schema.SnakeCase(written); !seen[path] { // each path costs a copy of its field
 			seen[path], u.paths = true, append(u.paths, path)
@@ -61,7 +61,9 @@ func UpdateCluster(f Facts, sent *pb.Cluster, mask []string) (*pb.Cluster, error
 }
 
 // UpdateMask is the rule by which an update passes over the rest of its body.
-var UpdateMask = rule.Info{
+func (rulebook) UpdateMask() rule.Info { return updateMask }
+
+var updateMask = rule.Info{
 	ID: "dataproc.cluster.update-mask", Fields: []string{"updateMask"},
 	Does: "Allows only certain leaf paths in updateMask, and ignores the body outside them. " +
 		"A masked field that the body lacks is cleared.",
@@ -112,7 +114,7 @@ func applyMask(u update, c *pb.Cluster) {
 
 var updateRules = sync.OnceValue(func() updateList {
 	return slices.Concat(
-		updateList{{Info: UpdateMask, Check: checkMask, Apply: applyMask}},
+		updateList{{Info: updateMask, Check: checkMask, Apply: applyMask}},
 		virtualUpdateRules, resizeRules, updateLabelRules, rescheduleRules,
 		rule.Lift(slices.Concat(autoscalingRules, scheduleRules), wholeCluster),
 		rule.Lift(groupRules, newSecondaries),
@@ -120,14 +122,14 @@ var updateRules = sync.OnceValue(func() updateList {
 	)
 })
 
-func wholeCluster(u update, c *pb.Cluster) iter.Seq2[Facts, *pb.Cluster] {
-	return rule.Only(u.Facts, c)
+func wholeCluster(u update, c *pb.Cluster) iter.Seq2[facts, *pb.Cluster] {
+	return rule.Only(u.facts, c)
 }
 
 // newSecondaries yields the group that the update brought into being: only that one lacks its defaults.
 func newSecondaries(u update, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
 	return func(yield func(groupFacts, *pb.InstanceGroupConfig) bool) {
-		for f, g := range groupsOf(u.Facts, c) {
+		for f, g := range groupsOf(u.facts, c) {
 			if f.role == secondary && u.Cluster.GetConfig().GetSecondaryWorkerConfig() == nil {
 				yield(f, g)
 			}
@@ -137,7 +139,7 @@ func newSecondaries(u update, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceG
 
 // renewInstances follows a resize. New labels also give the secondary workers a new instance template.
 func renewInstances(u update, c *pb.Cluster) {
-	for f, g := range groupsOf(u.Facts, c) {
+	for f, g := range groupsOf(u.facts, c) {
 		nameInstances(f, g)
 		if f.role == secondary && u.masks("labels") {
 			managed := g.GetManagedGroupConfig()

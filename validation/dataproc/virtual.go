@@ -33,7 +33,7 @@ var kubernetesRules = clusterList{
 			Advice:   "Give one pool the DEFAULT role.",
 			Evidence: rule.Documented(reference + jaiscloud),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			seen := map[pb.GkeNodePoolTarget_Role]bool{}
 			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
 				for _, role := range target.GetRoles() {
@@ -56,14 +56,14 @@ var kubernetesRules = clusterList{
 			Advice:   "Send a full version, which reads back as it is.",
 			Evidence: rule.Documented(reference + "; the wording and the aliases are from the notes of jaisrajms/jaiscloud, 2026-10"),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			if kubernetes(c).GetKubernetesSoftwareConfig().GetComponentVersion()["SPARK"] == "" {
 				return apierror.Invalidf("GKE-based virtual clusters require " +
 					"'virtualClusterConfig.kubernetesConfig.kubernetesSofwareConfig.componentMap[SPARK]' to be set. It was not set.")
 			}
 			return nil
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			versions := kubernetes(c).GetKubernetesSoftwareConfig().GetComponentVersion()
 			if sent := versions["SPARK"]; sent == "latest" || sent == "dataproc-2.2" {
 				versions["SPARK"] = "3.5-dataproc-28"
@@ -77,12 +77,12 @@ var kubernetesRules = clusterList{
 			Advice:   "Treat the namespace as computed, and compare only the user's properties.",
 			Evidence: rule.Documented(docs + "guides/dpgke/quickstarts/gke-quickstart-create-cluster, sample of 2022-04"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			field.Put(&c.Labels, "goog-dataproc-environment", "prod")
 			field.Fill(&kubernetes(c).KubernetesNamespace, c.GetClusterName())
 			properties := &kubernetes(c).GetKubernetesSoftwareConfig().Properties
 			field.PutNew(properties, "spark:spark.eventLog.enabled", "true")
-			field.PutNew(properties, "spark:spark.eventLog.dir", "gs://"+StagingBucket(c)+"/"+c.GetClusterUuid()+"/spark-job-history")
+			field.PutNew(properties, "spark:spark.eventLog.dir", "gs://"+book.StagingBucket(c)+"/"+c.GetClusterUuid()+"/spark-job-history")
 		},
 	},
 	{
@@ -92,7 +92,7 @@ var kubernetesRules = clusterList{
 			Advice:   "Keep nodePoolConfig in the client's own state.",
 			Evidence: rule.Documented(reference),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			if c.GetConfig().GetMasterConfig() != nil || c.GetConfig().GetWorkerConfig() != nil {
 				return apierror.Invalidf("A cluster has either config or virtualClusterConfig, not both.").At("config")
 			}
@@ -101,7 +101,7 @@ var kubernetesRules = clusterList{
 			}
 			return nil
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			c.Config = nil
 			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
 				target.NodePoolConfig = nil

@@ -48,7 +48,7 @@ func checkInstanceCount(count int32, path string) error {
 	return nil
 }
 
-func checkGroupSizes(_ Facts, c *pb.Cluster) error {
+func checkGroupSizes(_ facts, c *pb.Cluster) error {
 	switch masters := c.GetConfig().GetMasterConfig().GetNumInstances(); {
 	case masters != 0 && masters != 1 && masters != 3:
 		return apierror.Invalidf("A cluster must have 1 or 3 masters, but has %d.", masters).At(mastersField)
@@ -71,7 +71,7 @@ var workerRules = clusterList{
 			Advice:   "For a single-node cluster set that property, or clusterType SINGLE_NODE.",
 			Evidence: rule.Reported("cdapio/cdap#11315"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			field.Fill(&field.Ensure(&config(c).MasterConfig).NumInstances, 1)
 			if !wantsNoWorkers(c) {
 				field.Fill(&field.Ensure(&config(c).WorkerConfig).NumInstances, 2)
@@ -85,7 +85,7 @@ var workerRules = clusterList{
 			Advice:   "Do not expect worker settings to read back on a single-node cluster.",
 			Evidence: rule.Inferred("the provider's tests expect zero workers; no read of such a cluster is known"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if workers(c) == 0 {
 				config(c).WorkerConfig = nil
 			}

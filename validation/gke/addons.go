@@ -23,7 +23,7 @@ var createOnlyRules = clusterList{
 			Advice:   "Create the cluster, then send an update that disables the driver.",
 			Evidence: rule.Recorded(connector + "b9cb90e11d; " + provider + "#16794"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if driver := c.GetAddonsConfig().GetGcePersistentDiskCsiDriverConfig(); driver != nil {
 				driver.Enabled = true
 			}
@@ -36,7 +36,7 @@ var createOnlyRules = clusterList{
 			Advice:   "Treat a missing networkPolicy as disabled.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; turning the add-on on is inferred"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if c.GetNetworkPolicy().GetEnabled() {
 				field.Ensure(&field.Ensure(&c.AddonsConfig).NetworkPolicyConfig)
 			} else if proto.Size(c.GetNetworkPolicy()) == 0 {
@@ -56,9 +56,9 @@ var addonRules = clusterList{
 			Advice:   "Enable the add-on in an update of its own first; on Dataplane V2 send no networkPolicy.",
 			Evidence: rule.Reported("gke-labs/kube-agents#932; https://cloud.google.com/kubernetes-engine/docs/how-to/dataplane-v2"),
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
+		Verify: func(f facts, c *pb.Cluster) error {
 			switch {
-			case !c.GetNetworkPolicy().GetEnabled() || !f.touches("networkPolicy"):
+			case !c.GetNetworkPolicy().GetEnabled() || !f.Touches("networkPolicy"):
 			case c.GetNetworkConfig().GetDatapathProvider() == pb.DatapathProvider_ADVANCED_DATAPATH:
 				return apierror.Invalidf("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.")
 			case f.Cluster != nil && c.GetAddonsConfig().GetNetworkPolicyConfig().GetDisabled():
@@ -74,7 +74,7 @@ var addonRules = clusterList{
 			Advice:   "Treat the external type as equal to unset.",
 			Evidence: rule.Recorded(connector + "b9cb90e11d"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if run := c.GetAddonsConfig().GetCloudRunConfig(); run != nil {
 				field.Fill(&run.LoadBalancerType, pb.CloudRunConfig_LOAD_BALANCER_TYPE_EXTERNAL)
 			}
@@ -87,12 +87,12 @@ var addonRules = clusterList{
 			Advice:   "Send the dataset's bare id.",
 			Evidence: rule.Reported("GoogleCloudPlatform/pubsec-declarative-toolkit#303; the dropping is inferred from " + providerTests),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if c.GetResourceUsageExportConfig().GetBigqueryDestination().GetDatasetId() == "" {
 				c.ResourceUsageExportConfig = nil
 			}
 		},
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			if !datasetSyntax().MatchString(c.GetResourceUsageExportConfig().GetBigqueryDestination().GetDatasetId()) {
 				return apierror.Invalidf("Bigquery_destination.dataset_id must be alphanumeric (plus underscores).")
 			}
@@ -106,15 +106,15 @@ var addonRules = clusterList{
 			Advice:   "Leave the fleet in one update, and join the new one in the next.",
 			Evidence: rule.Reported(providerTests),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if fleet := c.GetFleet(); fleet.GetProject() == "" {
 				c.Fleet = nil
 			} else {
 				fleet.Membership = "//gkehub.googleapis.com/projects/" + fleetNumber(fleet) +
-					"/locations/" + f.region() + "/memberships/" + c.GetName()
+					"/locations/" + f.Region() + "/memberships/" + c.GetName()
 			}
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
+		Verify: func(f facts, c *pb.Cluster) error {
 			if before := f.Cluster.GetFleet(); before != nil && c.GetFleet() != nil && fleetNumber(before) != fleetNumber(c.GetFleet()) {
 				return apierror.Invalidf("changing existing fleet host project is not supported")
 			}
@@ -128,7 +128,7 @@ var addonRules = clusterList{
 			Advice:   treatAsComputed,
 			Evidence: rule.Recorded(connector + "64d3ef8cf5"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			tier := field.Ensure(&c.EnterpriseConfig)
 			tier.ClusterTier = cmp.Or(tier.GetDesiredTier(), pb.EnterpriseConfig_STANDARD)
 		},

@@ -28,7 +28,7 @@ func TestAddons(t *testing.T) {
 			Sent: cluster(`"resourceUsageExportConfig": {"bigqueryDestination": {"datasetId": "a-b"}}`),
 		},
 	})
-	ruletest.Run(t, change(t, `"fleet": {"project": "123"}`, Update), cases{
+	ruletest.Run(t, change(t, `"fleet": {"project": "123"}`, book.Update), cases{
 		"disk driver off": {Sent: `{"desiredAddonsConfig": {"gcePersistentDiskCsiDriverConfig": {}}}`, Want: want{
 			diskDriver: `{}`, "addonsConfig.kubernetesDashboard": disabled,
 			"fleet.membership": `"//gkehub.googleapis.com/projects/123/locations/us-central1/memberships/c"`,
@@ -36,7 +36,7 @@ func TestAddons(t *testing.T) {
 		"another fleet": {Rule: "gke.cluster.fleet", Sent: `{"desiredFleet": {"project": "456"}}`, Refusal: "changing existing fleet"},
 		"no fleet":      {Sent: `{"desiredFleet": {}}`, Want: want{"fleet": ""}},
 	})
-	ruletest.Run(t, change(t, "", SetNetworkPolicy), cases{
+	ruletest.Run(t, change(t, "", book.SetNetworkPolicy), cases{
 		"policy before its add-on": {
 			Rule: "gke.cluster.network-policy", Sent: `{"networkPolicy": {"enabled": true}}`, Refusal: "addon must be enabled",
 		},
@@ -44,7 +44,7 @@ func TestAddons(t *testing.T) {
 }
 
 func TestBetaAPIsAreOnlyAdded(t *testing.T) {
-	ruletest.Run(t, change(t, `"enableK8sBetaApis": {"enabledApis": ["a"]}`, Update), cases{
+	ruletest.Run(t, change(t, `"enableK8sBetaApis": {"enabledApis": ["a"]}`, book.Update), cases{
 		"beta APIs": {
 			Rule: "gke.cluster.beta-apis", Sent: `{"desiredK8sBetaApis": {"enabledApis": ["b"]}}`,
 			Want: want{"enableK8sBetaApis.enabledApis": `["a", "b"]`},

@@ -28,7 +28,7 @@ func addressAt(space netip.Prefix, offset uint32) netip.Addr {
 
 // allocate returns a free range of a size, the first from a place that purpose
 // picks. When none is left it returns one that is in use.
-func allocate(f Facts, purpose string, bits int, alsoTaken ...string) string {
+func allocate(f facts, purpose string, bits int, alsoTaken ...string) string {
 	taken := slices.Concat(f.Taken, prefixes(alsoTaken...))
 	if f.Network == nil || !f.Network.Custom {
 		taken = append(taken, autoSubnetworks)
@@ -96,7 +96,7 @@ func blockBits(block, path string) (int, error) {
 }
 
 // concrete returns a block as it is, or allocates one of its size or else of the usual size.
-func concrete(f Facts, purpose, block string, usual int, alsoTaken ...string) string {
+func concrete(f facts, purpose, block string, usual int, alsoTaken ...string) string {
 	if bits, ok := sizeOnly(block); ok || block == "" {
 		return allocate(f, purpose, cmp.Or(bits, usual), alsoTaken...)
 	}

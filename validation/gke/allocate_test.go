@@ -12,14 +12,14 @@ import (
 )
 
 func TestAllocatedRangesNeverOverlap(t *testing.T) {
-	f := Facts{Facts: ruletest.Facts(2024_04), Location: zone} // services had ranges of their own then
+	f := facts{Facts: ruletest.Facts(2024_04), Location: zone} // services had ranges of their own then
 	for i := range 30 {
 		f.Mint = mint.Source(strconv.Itoa(i))
-		c, err := CreateCluster(f, &pb.Cluster{Name: "c", InitialNodeCount: 1})
-		if own := OwnRanges(c); err != nil || len(own) != 2 {
+		c, err := book.CreateCluster(f, &pb.Cluster{Name: "c", InitialNodeCount: 1})
+		if own := book.OwnRanges(c); err != nil || len(own) != 2 {
 			t.Fatalf("cluster %d has the ranges %v: %v", i, own, err)
 		}
-		for _, block := range OwnRanges(c) {
+		for _, block := range book.OwnRanges(c) {
 			if slices.ContainsFunc(f.Taken, block.Overlaps) {
 				t.Fatalf("cluster %d got %s, which overlaps one of %v", i, block, f.Taken)
 			}
@@ -39,7 +39,7 @@ func TestAllocationFindsTheLastGap(t *testing.T) {
 		"none is left": {[]string{"0.0.0.0/0"}, "10.0.0.0/14"},
 	} {
 		for purpose := range 50 {
-			if got := allocate(Facts{}, strconv.Itoa(purpose), 14, tc.taken...); got != tc.want {
+			if got := allocate(facts{}, strconv.Itoa(purpose), 14, tc.taken...); got != tc.want {
 				t.Fatalf("%s: got %s, want %s", name, got, tc.want)
 			}
 		}

@@ -32,7 +32,7 @@ var autopilotRules = clusterList{
 			Advice:   "Use a region, and leave node settings to Autopilot.",
 			Evidence: rule.Reported(providerTests + "; " + module + "#2075; GoogleCloudPlatform/cloud-foundation-fabric#1746"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			switch addons := c.GetAddonsConfig(); {
 			case !isAutopilot(c) || f.Cluster != nil:
 			case geography.IsZone(f.Location):
@@ -56,7 +56,7 @@ var autopilotRules = clusterList{
 			Advice:   "Leave these fields out on Autopilot, and treat them as computed.",
 			Evidence: rule.Recorded(autopilotDump),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if !isAutopilot(c) {
 				return
 			}

@@ -22,8 +22,8 @@ var autoscalingRules = clusterList{
 			Advice:   "Send both limits whenever auto-provisioning is enabled.",
 			Evidence: rule.Reported(provider + "#24232; google/caliban#65"),
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
-			if !provisionsNodes(c) || !f.touches("autoscaling") {
+		Verify: func(f facts, c *pb.Cluster) error {
+			if !provisionsNodes(c) || !f.Touches("autoscaling") {
 				return nil
 			}
 			var limited []string
@@ -47,11 +47,11 @@ var autoscalingRules = clusterList{
 			Advice:   "Compare scopes as a set after adding it, or list it.",
 			Evidence: rule.Recorded(connector + "a30525b20e; " + provider + "#5486"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
 			scopes := defaults.GetOauthScopes()
 			monitors := slices.Contains(scopes, scopePrefix+"monitoring") || slices.Contains(scopes, scopePrefix+"cloud-platform")
-			if len(scopes) > 0 && f.touches("autoscaling") && !monitors {
+			if len(scopes) > 0 && f.Touches("autoscaling") && !monitors {
 				defaults.OauthScopes = append(scopes, scopePrefix+"monitoring")
 			}
 		},
@@ -63,7 +63,7 @@ var autoscalingRules = clusterList{
 			Advice:   "Treat automatic as equal to unset.",
 			Evidence: rule.Recorded(connector + "0246c58281; " + provider + "#11986"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			defaults := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults()
 			if strings.EqualFold(defaults.GetMinCpuPlatform(), "automatic") {
 				defaults.MinCpuPlatform = ""
@@ -77,7 +77,7 @@ var autoscalingRules = clusterList{
 			Advice:   "Treat SURGE as equal to unset.",
 			Evidence: rule.Recorded(connector + "0246c58281"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if settings := c.GetAutoscaling().GetAutoprovisioningNodePoolDefaults().GetUpgradeSettings(); settings != nil {
 				completeUpgradeSettings(settings)
 			}

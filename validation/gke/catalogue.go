@@ -86,7 +86,7 @@ var imageTypes = []string{
 }
 
 // ServerConfig returns the catalogue of a month.
-func ServerConfig(month era.Month) *pb.ServerConfig {
+func (rulebook) ServerConfig(month era.Month) *pb.ServerConfig {
 	masters := channelVersions(month, pb.ReleaseChannel_UNSPECIFIED)
 	config := &pb.ServerConfig{
 		DefaultClusterVersion: defaultVersion(month, pb.ReleaseChannel_REGULAR), ValidMasterVersions: masters,

@@ -13,7 +13,7 @@ import (
 // Whatever a month's catalogue offers, a cluster of that month can be made with.
 func TestEveryOfferedVersionIsAccepted(t *testing.T) {
 	for _, month := range []era.Month{2018_01, 2023_05, 2024_05, 2025_07, 2026_07, era.Latest} {
-		config := ServerConfig(month)
+		config := book.ServerConfig(month)
 		if !slices.IsSortedFunc(config.GetValidNodeVersions(), func(a, b string) int { return compareVersions(b, a) }) {
 			t.Errorf("%s: node versions are not newest first: %v", month, config.GetValidNodeVersions())
 		}

@@ -15,8 +15,8 @@ import (
 )
 
 type (
-	clusterRule = rule.Rule[Facts, *pb.Cluster]
-	clusterList = rule.List[Facts, *pb.Cluster]
+	clusterRule = rule.Rule[facts, *pb.Cluster]
+	clusterList = rule.List[facts, *pb.Cluster]
 )
 
 // settleRules bring a cluster's fields in step. They run on every create and every update.
@@ -35,7 +35,7 @@ var createRules = sync.OnceValue(func() clusterList {
 })
 
 // CreateCluster returns the cluster that a create request makes.
-func CreateCluster(f Facts, sent *pb.Cluster) (*pb.Cluster, error) {
+func (rulebook) CreateCluster(f facts, sent *pb.Cluster) (*pb.Cluster, error) {
 	if err := checkSent(sent); err != nil {
 		return nil, err
 	}
@@ -81,10 +81,10 @@ var identityRules = clusterList{{
 		Advice:   "Check the name against the pattern before sending it.",
 		Evidence: rule.Reported("otrack/cloud-computing-infrastructures#17; cloudnative-pg/cloudnative-pg#8714"),
 	},
-	Check: func(_ Facts, c *pb.Cluster) error { return checkName("cluster", c.GetName()) },
-	Apply: func(f Facts, c *pb.Cluster) {
+	Check: func(_ facts, c *pb.Cluster) error { return checkName("cluster", c.GetName()) },
+	Apply: func(f facts, c *pb.Cluster) {
 		c.Id, c.CreateTime, c.Location, c.Zone = f.Mint.Hex("cluster", 64), f.Now.UTC().Format(timeLayout), f.Location, f.Location
-		c.SelfLink = LinkPrefix + Link(f.Project, f.Location) + "/clusters/" + c.GetName()
+		c.SelfLink = linkPrefix + book.Link(f.Project, f.Location) + "/clusters/" + c.GetName()
 		c.Endpoint, c.ExpireTime, c.StatusMessage, c.CurrentEmulatedVersion, c.Conditions = "", "", "", "", nil
 		if c.GetEnableKubernetesAlpha() {
 			c.ExpireTime = f.Now.UTC().Add(alphaLifetime).Format(timeLayout)

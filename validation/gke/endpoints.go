@@ -54,16 +54,16 @@ func publicAddress(source mint.Source) string {
 }
 
 // privateAddress is the first free address of the master's block, or else of the nodes' subnetwork.
-func privateAddress(f Facts, c *pb.Cluster) string {
+func privateAddress(f facts, c *pb.Cluster) string {
 	subnetwork := ""
 	if f.Subnetwork != nil {
 		subnetwork = f.Subnetwork.Range
 	}
-	blocks := prefixes(c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), subnetwork, geography.AutoRange(f.region()))
+	blocks := prefixes(c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), subnetwork, geography.AutoRange(f.Region()))
 	return addressAt(blocks[0], 2).String()
 }
 
-func settleEndpoints(f Facts, c *pb.Cluster) {
+func settleEndpoints(f facts, c *pb.Cluster) {
 	ip, dns, private := ipConfig(c), field.Ensure(&c.ControlPlaneEndpointsConfig.DnsEndpointConfig), field.Ensure(&c.PrivateClusterConfig)
 	dns.Endpoint = "gke-" + idPrefix(c, 36) + "-" + f.ProjectNumber() + "." + f.Location + ".gke.goog"
 	field.Fill(&dns.AllowExternalTraffic, new(false))
@@ -93,7 +93,7 @@ func settleEndpoints(f Facts, c *pb.Cluster) {
 	}
 }
 
-func settleAuthorizedNetworks(f Facts, c *pb.Cluster) {
+func settleAuthorizedNetworks(f facts, c *pb.Cluster) {
 	networks := field.Ensure(&ipConfig(c).AuthorizedNetworksConfig)
 	if f.Cluster != nil {
 		before := rule.Copy(f.Cluster.GetMasterAuthorizedNetworksConfig())
@@ -109,7 +109,7 @@ func settleAuthorizedNetworks(f Facts, c *pb.Cluster) {
 	}
 }
 
-func toOldTwins(f Facts, c *pb.Cluster) {
+func toOldTwins(f facts, c *pb.Cluster) {
 	ip, private := ipConfig(c), field.Ensure(&c.PrivateClusterConfig)
 	c.MasterAuthorizedNetworksConfig = proto.CloneOf(ip.GetAuthorizedNetworksConfig())
 	private.EnablePrivateNodes = c.GetNetworkConfig().GetDefaultEnablePrivateNodes()
@@ -136,7 +136,7 @@ var endpointRules = clusterList{
 			Advice:   "Send one /28, or a subnetwork, or neither.",
 			Evidence: rule.Reported(module + "#2119; rancher/rancher#32032; " + provider + "#2996, whose wording is not known"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			private, ip := c.GetPrivateClusterConfig(), c.GetControlPlaneEndpointsConfig().GetIpEndpointsConfig()
 			subnetwork := cmp.Or(private.GetPrivateEndpointSubnetwork(), ip.GetPrivateEndpointSubnetwork())
 			if f.Cluster != nil || private.GetMasterIpv4CidrBlock() == "" {
@@ -160,7 +160,7 @@ var endpointRules = clusterList{
 			Advice:   "Send the old fields or the new ones, and treat the others as computed.",
 			Evidence: rule.Recorded(connector + "56071b39c8 and @28107089df"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if f.Cluster == nil {
 				fromOldTwins(c)
 			}
@@ -174,13 +174,13 @@ var endpointRules = clusterList{
 			Advice:   "Treat the subnetwork as computed when a master block is set.",
 			Evidence: rule.Recorded(connector + "56071b39c8; " + provider + "#17687"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			ip := ipConfig(c)
 			if c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock() != "" {
 				field.Fill(&ip.PrivateEndpointSubnetwork, generatedSubnetwork(c))
 			}
 			if sent := ip.GetPrivateEndpointSubnetwork(); sent != "" {
-				ip.PrivateEndpointSubnetwork = names.Subnetwork(names.Segment(c.GetNetworkConfig().GetNetwork(), "projects"), f.region(), sent)
+				ip.PrivateEndpointSubnetwork = names.Subnetwork(names.Segment(c.GetNetworkConfig().GetNetwork(), "projects"), f.Region(), sent)
 			}
 		},
 	},
@@ -203,7 +203,7 @@ var endpointRules = clusterList{
 			Evidence: rule.Recorded(connector + "64d3ef8cf5 and @56071b39c8; " + modules + "#8338"),
 		},
 		Apply: settleAuthorizedNetworks,
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			networks := c.GetMasterAuthorizedNetworksConfig()
 			if c.GetPrivateClusterConfig().GetEnablePrivateEndpoint() && !networks.GetEnabled() {
 				return apierror.Invalidf("Master authorized networks must be enabled if private endpoint is enabled.")

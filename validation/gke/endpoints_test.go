@@ -60,7 +60,7 @@ func TestEndpoints(t *testing.T) {
 }
 
 func TestEndpointUpdates(t *testing.T) {
-	ruletest.Run(t, change(t, privateNodes+`, "masterAuthorizedNetworksConfig": {"enabled": true}`, Update), cases{
+	ruletest.Run(t, change(t, privateNodes+`, "masterAuthorizedNetworksConfig": {"enabled": true}`, book.Update), cases{
 		"by the old field": {Rule: "gke.cluster.update-old-endpoints", Sent: `{"desiredEnablePrivateEndpoint": true}`, Want: want{
 			"endpoint": `"172.16.2.34"`, ipEndpoints + ".publicEndpoint": "", "privateClusterConfig.enablePrivateEndpoint": `true`,
 		}},

@@ -25,7 +25,7 @@ var firstPoolChecks = clusterList{{
 		Advice:   "Send either nodePools, or initialNodeCount with nodeConfig.",
 		Evidence: rule.Reported("pulumi/pulumi#12257; the notes of jaisrajms/jaiscloud, 2026-10"),
 	},
-	Check: func(f Facts, c *pb.Cluster) error {
+	Check: func(f facts, c *pb.Cluster) error {
 		const both = "It's invalid to specify both cluster.%s and a node pool. Please only provide a node pool."
 		pools, count := c.GetNodePools(), c.GetInitialNodeCount()
 		switch {
@@ -59,7 +59,7 @@ var firstPoolRules = clusterList{{
 		Advice:   "Delete default-pool after creation, or send nodePools, to manage pools apart.",
 		Evidence: rule.Recorded(connector + "64d3ef8cf5; the cluster without a pool is from a provider warning " + untraced),
 	},
-	Apply: func(_ Facts, c *pb.Cluster) {
+	Apply: func(_ facts, c *pb.Cluster) {
 		switch bare := c.GetInitialNodeCount() == 0 && c.GetNodeConfig() == nil && !isAutopilot(c); {
 		case len(c.GetNodePools()) > 0:
 			c.InitialNodeCount = 0
@@ -71,14 +71,14 @@ var firstPoolRules = clusterList{{
 }}
 
 // poolsOf yields a new cluster's pools. Before the rewrites it yields the one that is implied, for the checks.
-func poolsOf(f Facts, c *pb.Cluster) iter.Seq2[poolFacts, *pb.NodePool] {
+func poolsOf(f facts, c *pb.Cluster) iter.Seq2[poolFacts, *pb.NodePool] {
 	pools := c.GetNodePools()
 	if len(pools) == 0 && (c.GetNodeConfig() != nil || c.GetInitialNodeCount() != 0) {
 		pools = []*pb.NodePool{impliedPool(c)}
 	}
 	return func(yield func(poolFacts, *pb.NodePool) bool) {
 		for _, p := range pools {
-			if !yield(poolFacts{Facts: f, cluster: c}, p) {
+			if !yield(poolFacts{facts: f, cluster: c}, p) {
 				return
 			}
 		}
@@ -93,7 +93,7 @@ var mirrorRules = clusterList{{
 		Advice:   "Do not compare the cluster's nodeConfig once pools are managed apart.",
 		Evidence: rule.Recorded(connector + "3ba4b9b6c2; " + provider + "#2115"),
 	},
-	Apply: func(f Facts, c *pb.Cluster) {
+	Apply: func(f facts, c *pb.Cluster) {
 		c.NodeConfig, c.InstanceGroupUrls, c.Etag = nil, nil, f.Mint.UUID("etag")
 		for i, p := range c.GetNodePools() {
 			if i == 0 {
@@ -108,8 +108,8 @@ var mirrorRules = clusterList{{
 }}
 
 // WithPool returns f.Cluster with a pool added, replaced or, if it is nil, removed.
-func WithPool(f Facts, name string, pool *pb.NodePool) *pb.Cluster {
-	swap := func(_ Facts, c *pb.Cluster) {
+func (rulebook) WithPool(f facts, name string, pool *pb.NodePool) *pb.Cluster {
+	swap := func(_ facts, c *pb.Cluster) {
 		switch i := slices.IndexFunc(c.GetNodePools(), func(p *pb.NodePool) bool { return p.GetName() == name }); {
 		case pool == nil && i >= 0:
 			c.NodePools = slices.Delete(c.NodePools, i, i+1)

@@ -3,45 +3,26 @@
 package gke
 
 import (
-	"net/netip"
 	"slices"
-	"strings"
-
-	pb "cloud.google.com/go/container/apiv1/containerpb"
 
 	"github.com/emulator/emulator/internal/cloud/geography"
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/inside"
 )
 
-// Facts is what the rules may know besides the request.
-type Facts struct {
-	rule.Facts
-	Location string
+type facts = known.GKE
 
-	// Nil where the network was not made here.
-	Network    *vpc.Network
-	Subnetwork *vpc.Subnetwork
-	Taken      []netip.Prefix // the ranges that are in use in the network
+// rulebook has the entry points as its methods, where other modules cannot reach them.
+type rulebook struct{}
 
-	// Cluster is the stored cluster; nil while it is being created.
-	Cluster *pb.Cluster
+var book rulebook
 
-	// landed lists the paths that an update wrote. Defaults are filled in only there.
-	landed []string
-}
-
-func (f Facts) region() string { return geography.RegionOf(f.Location) }
-
-// touches reports whether a path is new: any on a create, and on an update those where it landed.
-func (f Facts) touches(path string) bool {
-	return f.landed == nil || slices.ContainsFunc(f.landed, func(written string) bool {
-		return strings.HasPrefix(path+".", written+".") || strings.HasPrefix(written, path+".")
-	})
-}
+// Rulebook returns the entry points.
+func Rulebook(inside.Key) rulebook { return book } //nolint:revive // An exported type could be made without the key.
 
 // Link returns the part of GKE's links and messages that names a location.
-func Link(project, location string) string {
+func (rulebook) Link(project, location string) string {
 	if geography.IsZone(location) {
 		return "projects/" + project + "/zones/" + location
 	}
@@ -49,7 +30,9 @@ func Link(project, location string) string {
 }
 
 // LinkPrefix starts the links that are stored. A read puts its own version in.
-const LinkPrefix = "https://container.googleapis.com/v1/"
+func (rulebook) LinkPrefix() string { return linkPrefix }
+
+const linkPrefix = "https://container.googleapis.com/v1/"
 
 // Sources that many rules cite.
 const (
@@ -64,7 +47,7 @@ const (
 )
 
 // Rules describes every rule of this package.
-func Rules() []rule.Info {
+func (rulebook) Rules() []rule.Info {
 	return slices.Concat(
 		createRules().Infos(), updateRules().Infos(), newPoolRules().Infos(), poolUpdateRules().Infos(),
 		setterInfos, poolSetterInfos, stateInfos,

@@ -25,7 +25,7 @@ type (
 
 const zone, region = "us-central1-a", "us-central1"
 
-func TestMain(m *testing.M) { ruletest.Main(m, Rules()) }
+func TestMain(m *testing.M) { ruletest.Main(m, book.Rules()) }
 
 // Adding a rule touches one file and the test beside it.
 func TestEachFilesRulesAreTestedBesideIt(t *testing.T) {
@@ -58,22 +58,22 @@ func pool(members string) string { return `{"name": "p", ` + members + `}` }
 
 func createIn(location string) func(rule.Facts, *pb.Cluster) (*pb.Cluster, error) {
 	return func(f rule.Facts, sent *pb.Cluster) (*pb.Cluster, error) {
-		return CreateCluster(Facts{Facts: f, Location: location}, sent)
+		return book.CreateCluster(facts{Facts: f, Location: location}, sent)
 	}
 }
 
 // existing returns the facts of a zonal cluster that was created with the given members.
-func existing(t *testing.T, month era.Month, members string) Facts {
+func existing(t *testing.T, month era.Month, members string) facts {
 	t.Helper()
 	stored, err := createIn(zone)(ruletest.Facts(month), ruletest.Parse[pb.Cluster](t, cluster(members)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Facts{Facts: ruletest.Facts(month), Location: zone, Cluster: stored}
+	return facts{Facts: ruletest.Facts(month), Location: zone, Cluster: stored}
 }
 
 // later returns the facts of a request that follows the one that made the cluster.
-func later(f Facts, common rule.Facts) Facts {
+func later(f facts, common rule.Facts) facts {
 	f.Facts = common
 	f.Mint = "later"
 	return f
@@ -81,19 +81,19 @@ func later(f Facts, common rule.Facts) Facts {
 
 func addPool(t *testing.T, members string) func(rule.Facts, *pb.NodePool) (*pb.NodePool, error) {
 	return func(f rule.Facts, sent *pb.NodePool) (*pb.NodePool, error) {
-		return CreatePool(later(existing(t, f.Era, members), f), sent)
+		return book.CreatePool(later(existing(t, f.Era, members), f), sent)
 	}
 }
 
 // change returns the entry point that applies a method's change to a cluster with the given members.
-func change[R any](t *testing.T, members string, method func(R) Change) func(rule.Facts, R) (*pb.Cluster, error) {
+func change[R any](t *testing.T, members string, method func(R) clusterChange) func(rule.Facts, R) (*pb.Cluster, error) {
 	return func(f rule.Facts, request R) (*pb.Cluster, error) {
 		return method(request).Apply(later(existing(t, f.Era, members), f))
 	}
 }
 
 // changePool is change for the cluster's first pool.
-func changePool[R any](t *testing.T, members string, method func(R) PoolChange) func(rule.Facts, R) (*pb.NodePool, error) {
+func changePool[R any](t *testing.T, members string, method func(R) poolChange) func(rule.Facts, R) (*pb.NodePool, error) {
 	return func(common rule.Facts, request R) (*pb.NodePool, error) {
 		f := later(existing(t, common.Era, members), common)
 		return method(request).Apply(f, f.Cluster.GetNodePools()[0])

@@ -52,7 +52,7 @@ const noLabelsFingerprint = "a9dc16a7"
 
 var labelRules = clusterList{{
 	Info: resourceLabels,
-	Apply: func(f Facts, c *pb.Cluster) {
+	Apply: func(f facts, c *pb.Cluster) {
 		switch {
 		case len(c.GetResourceLabels()) == 0:
 			c.LabelFingerprint = noLabelsFingerprint
@@ -60,8 +60,8 @@ var labelRules = clusterList{{
 			c.LabelFingerprint = f.Mint.Hex("labels", 8)
 		}
 	},
-	Verify: func(f Facts, c *pb.Cluster) error {
-		if !f.touches("resourceLabels") {
+	Verify: func(f facts, c *pb.Cluster) error {
+		if !f.Touches("resourceLabels") {
 			return nil
 		}
 		return checkResourceLabels(c.GetResourceLabels())

@@ -15,7 +15,7 @@ const (
 )
 
 // CheckLimits refuses a cluster that is past a limit.
-func CheckLimits(c *pb.Cluster) error {
+func (rulebook) CheckLimits(c *pb.Cluster) error {
 	if len(c.GetNodePools()) > maxPools {
 		return apierror.Invalidf("The emulator allows at most %d node pools in a cluster.", maxPools)
 	}
@@ -29,7 +29,7 @@ func CheckLimits(c *pb.Cluster) error {
 
 // checkSent is CheckLimits before a create. Each pool inherits settings from the cluster, so these count once for each.
 func checkSent(c *pb.Cluster) error {
-	if err := CheckLimits(c); err != nil || len(c.GetNodePools()) <= 1 {
+	if err := book.CheckLimits(c); err != nil || len(c.GetNodePools()) <= 1 {
 		return err
 	}
 	settings := proto.Size(c)

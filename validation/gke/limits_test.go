@@ -20,9 +20,9 @@ func TestLimitsAtTheirValues(t *testing.T) {
 		},
 		"4 MiB": func(more int) *pb.Cluster { return &pb.Cluster{Description: strings.Repeat("x", 4<<20-framing+more)} },
 	} {
-		if err := CheckLimits(atLimit(0)); err != nil {
+		if err := book.CheckLimits(atLimit(0)); err != nil {
 			t.Errorf("at the limit: %v", err)
 		}
-		ruletest.Refused(t, CheckLimits(atLimit(1)), "", refusal)
+		ruletest.Refused(t, book.CheckLimits(atLimit(1)), "", refusal)
 	}
 }

@@ -28,13 +28,13 @@ var zonesInRegion = rule.Info{
 }
 
 // checkZones checks a list of zones. It must hold primary, if that is a zone.
-func checkZones(f Facts, zones []string, primary string) error {
+func checkZones(f facts, zones []string, primary string) error {
 	if len(zones) > maxZones {
 		return apierror.Invalidf("A region has at most %d zones, but %d locations are listed.", maxZones, len(zones))
 	}
 	for i, zone := range zones {
-		if !geography.IsZone(zone) || geography.RegionOf(zone) != f.region() || slices.Contains(zones[:i], zone) {
-			return apierror.Invalidf("Location %q must be a zone of region %q, and be listed once.", zone, f.region())
+		if !geography.IsZone(zone) || geography.RegionOf(zone) != f.Region() || slices.Contains(zones[:i], zone) {
+			return apierror.Invalidf("Location %q must be a zone of region %q, and be listed once.", zone, f.Region())
 		}
 	}
 	if len(zones) > 0 && geography.IsZone(primary) && !slices.Contains(zones, primary) {
@@ -45,8 +45,8 @@ func checkZones(f Facts, zones []string, primary string) error {
 
 var locationRules = clusterList{{
 	Info:  zonesInRegion,
-	Check: func(f Facts, c *pb.Cluster) error { return checkZones(f, c.GetLocations(), f.Location) },
-	Apply: func(f Facts, c *pb.Cluster) {
+	Check: func(f facts, c *pb.Cluster) error { return checkZones(f, c.GetLocations(), f.Location) },
+	Apply: func(f facts, c *pb.Cluster) {
 		switch zones := geography.Zones(f.Location); {
 		case len(c.GetLocations()) > 0:
 		case geography.IsZone(f.Location):
@@ -61,15 +61,15 @@ var locationRules = clusterList{{
 var locationUpdateRules = changeList{{
 	Info: zonesInRegion,
 	Check: func(f changeFacts, _ *pb.Cluster) error {
-		return checkZones(f.Facts, f.update().GetDesiredLocations(), f.Location)
+		return checkZones(f.facts, f.update().GetDesiredLocations(), f.Location)
 	},
 	Apply: func(f changeFacts, c *pb.Cluster) {
-		if !f.touches("locations") {
+		if !f.Touches("locations") {
 			return
 		}
 		for _, p := range c.GetNodePools() {
 			p.Locations = nil
-			placeGroups(poolFacts{Facts: f.Facts, cluster: c}, p)
+			placeGroups(poolFacts{facts: f.facts, cluster: c}, p)
 		}
 	},
 }}
@@ -109,7 +109,7 @@ func placeGroups(f poolFacts, p *pb.NodePool) {
 }
 
 func checkPoolZones(f poolFacts, zones []string) error {
-	if err := checkZones(f.Facts, zones, ""); err != nil {
+	if err := checkZones(f.facts, zones, ""); err != nil {
 		return poolZones.Refuse(err)
 	}
 	return nil

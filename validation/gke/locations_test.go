@@ -15,7 +15,7 @@ func TestZones(t *testing.T) {
 		"foreign zone": {Rule: "gke.cluster.locations", Sent: cluster(`"locations": ["us-central1-a", "us-east1-b"]`), Refusal: "us-east1-b"},
 		"no primary":   {Rule: "gke.cluster.locations", Sent: cluster(`"locations": ["us-central1-b"]`), Refusal: "primary zone"},
 	})
-	ruletest.Run(t, change(t, "", Update), cases{
+	ruletest.Run(t, change(t, "", book.Update), cases{
 		"zones move pools": {Rule: "gke.cluster.locations", Sent: `{"desiredLocations": ["us-central1-a", "us-central1-b"]}`, Want: want{
 			"nodePools[0].locations": `["us-central1-a", "us-central1-b"]`,
 		}},
@@ -25,7 +25,7 @@ func TestZones(t *testing.T) {
 		"other region": {Rule: "gke.pool.locations", Sent: pool(`"locations": ["us-east1-b"]`), Refusal: "us-east1-b"},
 		"not a name":   {Rule: "gke.pool.locations", Sent: pool(`"locations": ["us-central1-a/b"]`), Refusal: "must be a zone"},
 	})
-	ruletest.Run(t, changePool(t, "", UpdatePool), cases{
+	ruletest.Run(t, changePool(t, "", book.UpdatePool), cases{
 		"twice":    {Rule: "gke.pool.locations", Sent: `{"locations": ["us-central1-a", "us-central1-a"]}`, Refusal: "listed once"},
 		"27 zones": {Rule: "gke.pool.locations", Sent: `{"locations": [` + strings.Repeat(`"",`, 26) + `""]}`, Refusal: "at most 26 zones"},
 	})

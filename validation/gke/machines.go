@@ -33,7 +33,7 @@ func checkDiskSizeFits(size int64) error {
 // settleDisk keeps bootDisk and its older twins in step. In an update, the side that was sent leads.
 func settleDisk(f poolFacts, p *pb.NodePool) {
 	config := nodes(p)
-	if disk := config.GetBootDisk(); f.touches("config.bootDisk") {
+	if disk := config.GetBootDisk(); f.Touches("config.bootDisk") {
 		// An update may send an empty or unchanged bootDisk beside a changed older field, so only a change in it leads.
 		was := f.stored.GetConfig()
 		if disk.GetDiskType() != was.GetDiskType() {
@@ -85,7 +85,7 @@ var machineRules = poolList{
 			Evidence: rule.Inferred("the provider's test of removing storage pools sends such an update, and expects none afterwards"),
 		},
 		Apply: func(f poolFacts, p *pb.NodePool) {
-			if f.stored != nil && f.touches("config.machineType") && !f.touches("config.storagePools") {
+			if f.stored != nil && f.Touches("config.machineType") && !f.Touches("config.storagePools") {
 				nodes(p).StoragePools = nil
 			}
 		},
@@ -135,7 +135,7 @@ var machineRules = poolList{
 		},
 		Apply: func(f poolFacts, p *pb.NodePool) {
 			for _, gpu := range nodes(p).GetAccelerators() {
-				if minorOf(p.GetVersion()) >= 30 && f.touches("config.accelerators") {
+				if minorOf(p.GetVersion()) >= 30 && f.Touches("config.accelerators") {
 					field.Fill(&field.Ensure(&gpu.GpuDriverInstallationConfig).GpuDriverVersion, new(pb.GPUDriverInstallationConfig_DEFAULT))
 				}
 			}

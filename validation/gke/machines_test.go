@@ -27,7 +27,7 @@ func TestMachines(t *testing.T) {
 		"a tiny disk": {Rule: "gke.pool.disk", Sent: nodesOf(`"diskSizeGb": 9`), Refusal: "at least 10 GB"},
 		"spot twice":  {Rule: "gke.pool.machine-limits", Sent: nodesOf(`"spot": true, "preemptible": true`), Refusal: "both spot"},
 	})
-	ruletest.Run(t, changePool(t, "", UpdatePool), cases{
+	ruletest.Run(t, changePool(t, "", book.UpdatePool), cases{
 		"old to new in an update": {Sent: `{"diskSizeGb": 200}`, Want: want{"config.bootDisk.sizeGb": `"200"`}},
 		"a stale bootDisk beside a change": {
 			Sent: `{"diskSizeGb": 20, "diskType": "pd-ssd", "bootDisk": {"diskType": "pd-balanced", "sizeGb": 100}}`,
@@ -38,7 +38,7 @@ func TestMachines(t *testing.T) {
 			Sent: `{"bootDisk": {"diskType": "pd-ssd"}}`, Want: want{"config.diskType": `"pd-ssd"`, "config.diskSizeGb": `100`},
 		},
 	})
-	ruletest.Run(t, changePool(t, `"nodeConfig": {"storagePools": ["a"]}`, UpdatePool), cases{
+	ruletest.Run(t, changePool(t, `"nodeConfig": {"storagePools": ["a"]}`, book.UpdatePool), cases{
 		"a machine without storage pools": {
 			Rule: "gke.pool.storage-pools", Sent: `{"machineType": "c3-standard-4"}`, Want: want{"config.storagePools": ""},
 		},

@@ -47,7 +47,7 @@ var maintenanceRules = clusterList{
 			Advice:   "Compare times as instants, and treat a missing scope as NO_UPGRADES.",
 			Evidence: rule.Recorded(connector + "8dcf8121f6; " + provider + "#8226"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			policy := field.Ensure(&c.MaintenancePolicy)
 			if daily := policy.GetWindow().GetDailyMaintenanceWindow(); daily != nil {
 				daily.Duration = "PT4H0M0S"
@@ -56,7 +56,7 @@ var maintenanceRules = clusterList{
 				policy.Window = nil
 			}
 		},
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			daily := c.GetMaintenancePolicy().GetWindow().GetDailyMaintenanceWindow()
 			if _, err := time.Parse("15:04", daily.GetStartTime()); daily != nil && err != nil {
 				return apierror.Invalidf("The daily maintenance window's start time %q must be written HH:MM.", daily.GetStartTime())
@@ -72,8 +72,8 @@ var maintenanceRules = clusterList{
 			Advice:   "Enrol the cluster in a channel to use scopes, and remove old exclusions.",
 			Evidence: rule.Documented("Google's page on maintenance windows and exclusions, read in a copy of 2026-10"),
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
-			if !f.touches("maintenancePolicy") && !f.touches("releaseChannel") {
+		Verify: func(f facts, c *pb.Cluster) error {
+			if !f.Touches("maintenancePolicy") && !f.Touches("releaseChannel") {
 				return nil
 			}
 			return checkExclusions(c)
@@ -81,7 +81,7 @@ var maintenanceRules = clusterList{
 	},
 	{
 		Info: maintenanceVersion,
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			policy := field.Ensure(&c.MaintenancePolicy)
 			var content []byte
 			policy.ResourceVersion = ""

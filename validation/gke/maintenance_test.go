@@ -8,7 +8,7 @@ import (
 
 func TestMaintenancePolicy(t *testing.T) {
 	window := func(members string) string { return `{"maintenancePolicy": {"window": {` + members + `}}}` }
-	ruletest.Run(t, change(t, `"releaseChannel": {}`, SetMaintenancePolicy), cases{
+	ruletest.Run(t, change(t, `"releaseChannel": {}`, book.SetMaintenancePolicy), cases{
 		"daily": {Rule: "gke.cluster.maintenance-window", Sent: window(`"dailyMaintenanceWindow": {"startTime": "03:00"}`), Want: want{
 			"maintenancePolicy.window.dailyMaintenanceWindow.duration": `"PT4H0M0S"`,
 		}},

@@ -12,7 +12,7 @@ import (
 )
 
 // NetworkNames returns the network and the subnetwork that a new cluster will use.
-func NetworkNames(project, region string, c *pb.Cluster) (network, subnetwork string) {
+func (rulebook) NetworkNames(project, region string, c *pb.Cluster) (network, subnetwork string) {
 	network = names.Network(project, cmp.Or(c.GetNetwork(), "default"))
 	return network, names.Subnetwork(names.Segment(network, "projects"), region, cmp.Or(c.GetSubnetwork(), names.Last(network)))
 }
@@ -31,8 +31,8 @@ var networkRules = clusterList{
 			Advice:   "Send the network and one of its subnetworks in the cluster's region.",
 			Evidence: rule.Reported("cilium/cilium.io#764; " + provider + "#7895"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
-			network, subnetwork := NetworkNames(f.Project, f.region(), c)
+		Check: func(f facts, c *pb.Cluster) error {
+			network, subnetwork := book.NetworkNames(f.Project, f.Region(), c)
 			switch named := c.GetSubnetwork() != ""; {
 			case !named && f.Network != nil && f.Network.Custom && !c.GetIpAllocationPolicy().GetCreateSubnetwork():
 				return apierror.Invalidf("Network %q uses manual subnet mode and requires specifying a subnetwork.", names.Last(network))
@@ -49,12 +49,12 @@ var networkRules = clusterList{
 			Advice:   "Read the paths from networkConfig, and compare them by project, region and name.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if policy := c.GetIpAllocationPolicy(); policy.GetCreateSubnetwork() {
 				c.Subnetwork = cmp.Or(policy.GetSubnetworkName(), "gke-"+c.GetName()+"-subnet-"+shortID(c))
 			}
 			config := field.Ensure(&c.NetworkConfig)
-			config.Network, config.Subnetwork = NetworkNames(f.Project, f.region(), c)
+			config.Network, config.Subnetwork = book.NetworkNames(f.Project, f.Region(), c)
 			c.Network, c.Subnetwork = names.Last(config.GetNetwork()), names.Last(config.GetSubnetwork())
 		},
 	},
@@ -65,7 +65,7 @@ var networkRules = clusterList{
 			Advice:   "Send useRoutes: true for a routes-based cluster.",
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + provider + "#10686"),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if policy := field.Ensure(&c.IpAllocationPolicy); !policy.GetUseRoutes() {
 				policy.UseIpAliases = true
 			}
@@ -78,7 +78,7 @@ var networkRules = clusterList{
 			Advice:   "Make the cluster VPC-native.",
 			Evidence: rule.Reported("gruntwork-io/terraform-google-gke#96; " + module + "#593; " + provider + "#10782"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			switch routes := c.GetIpAllocationPolicy().GetUseRoutes(); {
 			case routes && usesAliases(c):
 				return apierror.Invalidf("Only one of use_ip_aliases and use_routes can be set.")
@@ -113,7 +113,7 @@ var networkRules = clusterList{
 			Advice:   treatAsComputed,
 			Evidence: rule.Documented(reference),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			policy := c.GetIpAllocationPolicy()
 			if policy.GetStackType() != pb.StackType_IPV4_IPV6 {
 				return

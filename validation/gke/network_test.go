@@ -5,7 +5,7 @@ import (
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/testkit/ruletest"
 )
@@ -43,12 +43,12 @@ func TestNetwork(t *testing.T) {
 
 // inCustomNetwork creates in network n, whose subnetwork s has two secondary ranges.
 func inCustomNetwork(f rule.Facts, sent *pb.Cluster) (*pb.Cluster, error) {
-	facts := Facts{Facts: f, Location: zone, Network: &vpc.Network{Custom: true}, Subnetwork: &vpc.Subnetwork{
+	local := facts{Facts: f, Location: zone, Network: &known.Network{Custom: true}, Subnetwork: &known.Subnetwork{
 		Name: "projects/p/regions/us-central1/subnetworks/s", Network: "projects/p/global/networks/n", Range: "10.9.0.0/24",
 		IPv6Access: "EXTERNAL",
 		Secondary:  map[string]string{"pods": "10.1.0.0/16", "services": "10.2.0.0/20"},
 	}}
-	return CreateCluster(facts, sent)
+	return book.CreateCluster(local, sent)
 }
 
 // inSubnetwork returns the JSON of a cluster for inCustomNetwork, with the given members in its IP policy.

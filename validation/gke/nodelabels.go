@@ -78,7 +78,7 @@ var nodeLabelRules = poolList{
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; " + provider + "#21082; the values other than on-demand are " + untraced),
 		},
 		Apply: func(f poolFacts, p *pb.NodePool) {
-			if !f.touches("config.resourceLabels") {
+			if !f.Touches("config.resourceLabels") {
 				return
 			}
 			field.Put(&nodes(p).ResourceLabels, "goog-gke-node-pool-provisioning-model", provisioningModel(p))

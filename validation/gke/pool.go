@@ -16,7 +16,7 @@ import (
 
 // poolFacts says which cluster a pool is in.
 type poolFacts struct {
-	Facts
+	facts
 	cluster *pb.Cluster
 	stored  *pb.NodePool // nil while the pool is being created
 }
@@ -36,11 +36,11 @@ var newPoolRules = sync.OnceValue(func() poolList {
 })
 
 // CreatePool returns the pool that is added to f.Cluster.
-func CreatePool(f Facts, sent *pb.NodePool) (*pb.NodePool, error) {
+func (rulebook) CreatePool(f facts, sent *pb.NodePool) (*pb.NodePool, error) {
 	if err := checkSize(proto.Size(sent)); err != nil {
 		return nil, err
 	}
-	return newPoolRules().Result(poolFacts{Facts: f, cluster: f.Cluster}, sent, nil)
+	return newPoolRules().Result(poolFacts{facts: f, cluster: f.Cluster}, sent, nil)
 }
 
 func nodes(p *pb.NodePool) *pb.NodeConfig { return field.Ensure(&p.Config) }

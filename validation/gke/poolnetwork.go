@@ -98,15 +98,15 @@ func settlePoolNetwork(f poolFacts, p *pb.NodePool) {
 				used = append(used, other.GetNetworkConfig().GetPodIpv4CidrBlock())
 			}
 		}
-		network.PodIpv4CidrBlock = concrete(f.Facts, p.GetName(), network.GetPodIpv4CidrBlock(), podBits, used...)
+		network.PodIpv4CidrBlock = concrete(f.facts, p.GetName(), network.GetPodIpv4CidrBlock(), podBits, used...)
 		network.CreatePodRange = false
 	case network.GetPodRange() == "" || network.GetPodRange() == policy.GetClusterSecondaryRangeName():
 		network.PodRange, network.PodIpv4CidrBlock = policy.GetClusterSecondaryRangeName(), f.cluster.GetClusterIpv4Cidr()
 	default:
-		network.PodIpv4CidrBlock = secondaryRange(f.Facts, network.GetPodRange(), podBits, used...)
+		network.PodIpv4CidrBlock = secondaryRange(f.facts, network.GetPodRange(), podBits, used...)
 	}
 	if own := f.cluster.GetNetworkConfig().GetSubnetwork(); network.GetSubnetwork() != "" {
-		network.Subnetwork = names.Subnetwork(names.Segment(own, "projects"), f.region(), network.GetSubnetwork())
+		network.Subnetwork = names.Subnetwork(names.Segment(own, "projects"), f.Region(), network.GetSubnetwork())
 	} else if f.Era >= 2025_07 {
 		network.Subnetwork = own
 	}

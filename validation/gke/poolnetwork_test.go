@@ -31,7 +31,7 @@ func TestPoolNetwork(t *testing.T) {
 func TestTheRangesOfNewPoolsNeverOverlap(t *testing.T) {
 	own := `{"name": "p%d", "networkConfig": {"createPodRange": true, "podIpv4CidrBlock": "/11"}}`
 	pools := fmt.Sprintf(strings.Repeat(own+",", 3)+own, 1, 2, 3, 4)
-	taken := OwnRanges(existing(t, 0, `"initialNodeCount": null, "nodePools": [`+pools+`]`).Cluster)
+	taken := book.OwnRanges(existing(t, 0, `"initialNodeCount": null, "nodePools": [`+pools+`]`).Cluster)
 	for i, block := range taken {
 		if len(taken) != 5 || slices.ContainsFunc(taken[:i], block.Overlaps) {
 			t.Fatalf("got %v; want five ranges that are apart", taken)

@@ -17,37 +17,37 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-// PoolChange is an update of a node pool, whichever method brought it.
-type PoolChange struct {
+// poolChange is an update of a node pool, whichever method brought it.
+type poolChange struct {
 	request proto.Message
 	rows    []landing
 	own     poolList
 }
 
 // Sent says where the request's fields land, for findings.
-func (c PoolChange) Sent() []finding.Mapping { return mappings(c.request, c.rows) }
+func (c poolChange) Sent() []finding.Mapping { return mappings(c.request, c.rows) }
 
 // Empty reports whether the change sets nothing.
-func (c PoolChange) Empty() bool { return len(c.rows) == 0 }
+func (c poolChange) Empty() bool { return len(c.rows) == 0 }
 
 // PoolPart returns the part of a cluster update that is about one pool.
-func PoolPart(u *pb.ClusterUpdate) PoolChange {
-	return PoolChange{request: u, rows: present(poolLandings, u)}
+func (rulebook) PoolPart(u *pb.ClusterUpdate) poolChange {
+	return poolChange{request: u, rows: present(poolLandings, u)}
 }
 
 // UpdatePool returns the change that a pool update makes.
-func UpdatePool(r *pb.UpdateNodePoolRequest) PoolChange {
-	return PoolChange{request: r, rows: present(updatePoolLandings(), r)}
+func (rulebook) UpdatePool(r *pb.UpdateNodePoolRequest) poolChange {
+	return poolChange{request: r, rows: present(updatePoolLandings(), r)}
 }
 
 // SetAutoscaling returns the change that replaces a pool's autoscaling.
-func SetAutoscaling(r *pb.SetNodePoolAutoscalingRequest) PoolChange {
-	return PoolChange{request: r, rows: []landing{{from: "autoscaling", to: "autoscaling"}}}
+func (rulebook) SetAutoscaling(r *pb.SetNodePoolAutoscalingRequest) poolChange {
+	return poolChange{request: r, rows: []landing{{from: "autoscaling", to: "autoscaling"}}}
 }
 
 // SetManagement returns the change that replaces a pool's management.
-func SetManagement(r *pb.SetNodePoolManagementRequest) PoolChange {
-	return PoolChange{request: r, rows: []landing{{from: "management", to: "management"}}}
+func (rulebook) SetManagement(r *pb.SetNodePoolManagementRequest) poolChange {
+	return poolChange{request: r, rows: []landing{{from: "management", to: "management"}}}
 }
 
 var poolResize = rule.Info{
@@ -57,9 +57,12 @@ var poolResize = rule.Info{
 	Evidence: rule.Recorded(connector + "460da51743; " + provider + "#6901"),
 }
 
+// RollBack returns the change of a rolled-back upgrade. Upgrades end at once, so it sets nothing.
+func (rulebook) RollBack() poolChange { return poolChange{} }
+
 // Resize returns the change that sets the number of nodes in each zone.
-func Resize(count int32) PoolChange {
-	return PoolChange{own: poolList{{
+func (rulebook) Resize(count int32) poolChange {
+	return poolChange{own: poolList{{
 		Info:  poolResize,
 		Check: func(poolFacts, *pb.NodePool) error { return checkNodeCount(count) },
 		Apply: func(_ poolFacts, p *pb.NodePool) { p.InitialNodeCount = count },
@@ -68,17 +71,17 @@ func Resize(count int32) PoolChange {
 
 type poolChangeFacts struct {
 	poolFacts
-	PoolChange
+	poolChange
 }
 
 // Apply returns a pool of f.Cluster as the change leaves it.
-func (c PoolChange) Apply(f Facts, stored *pb.NodePool) (*pb.NodePool, error) {
+func (c poolChange) Apply(f facts, stored *pb.NodePool) (*pb.NodePool, error) {
 	if err := checkSize(proto.Size(c.request)); err != nil {
 		return nil, err
 	}
-	f.landed = targets(c.rows)
-	facts := poolChangeFacts{poolFacts{Facts: f, cluster: f.Cluster, stored: stored}, c}
-	return slices.Concat(rule.Lift(c.own, wholePool), poolUpdateRules()).Result(facts, stored, nil)
+	f.Landed = targets(c.rows)
+	local := poolChangeFacts{poolFacts{facts: f, cluster: f.Cluster, stored: stored}, c}
+	return slices.Concat(rule.Lift(c.own, wholePool), poolUpdateRules()).Result(local, stored, nil)
 }
 
 func wholePool(f poolChangeFacts, p *pb.NodePool) iter.Seq2[poolFacts, *pb.NodePool] {
@@ -100,7 +103,9 @@ var (
 )
 
 // PoolFields is the rule by which the fields of a pool update land.
-var PoolFields = rule.Info{
+func (rulebook) PoolFields() rule.Info { return poolFields }
+
+var poolFields = rule.Info{
 	ID:       "gke.pool.update",
 	Does:     "Replaces each block that a pool update sends, taints, tags and labels whole, and refuses an update that sends none.",
 	Advice:   "Send the whole block, and no request when only a computed block was removed.",
@@ -126,7 +131,7 @@ func checkPoolUpdate(f poolChangeFacts, _ *pb.NodePool) error {
 
 var poolUpdateRules = sync.OnceValue(func() rule.List[poolChangeFacts, *pb.NodePool] {
 	return append(rule.List[poolChangeFacts, *pb.NodePool]{{
-		Info: PoolFields, Check: checkPoolUpdate,
+		Info: poolFields, Check: checkPoolUpdate,
 		Apply: func(f poolChangeFacts, p *pb.NodePool) { land(f.rows, f.request, p) },
 	}}, rule.Lift(settlePoolRules(), wholePool)...)
 })

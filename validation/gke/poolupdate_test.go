@@ -9,7 +9,7 @@ import (
 )
 
 func TestPoolUpdate(t *testing.T) {
-	ruletest.Run(t, changePool(t, `"nodeConfig": {"tags": ["a"], "labels": {"a": "b"}}`, UpdatePool), cases{
+	ruletest.Run(t, changePool(t, `"nodeConfig": {"tags": ["a"], "labels": {"a": "b"}}`, book.UpdatePool), cases{
 		"replaced": {Rule: "gke.pool.update", Sent: `{"labels": {"labels": {"c": "d"}}}`, Want: want{"config.labels": `{"c": "d"}`}},
 		"cleared":  {Sent: `{"tags": {}}`, Want: want{"config.tags": ""}},
 		"labels return": {
@@ -22,7 +22,7 @@ func TestPoolUpdate(t *testing.T) {
 		"past 32 bits": {Rule: "gke.pool.update", Sent: `{"bootDisk": {"sizeGb": 4294967396}}`, Refusal: "out of range"},
 		"single nodes": {Rule: "gke.pool.update", Sent: `{"nodeVersion": "-", "nodes": ["n"]}`, Refusal: "does not implement"},
 	})
-	resize := func(r *pb.SetNodePoolSizeRequest) PoolChange { return Resize(r.GetNodeCount()) }
+	resize := func(r *pb.SetNodePoolSizeRequest) poolChange { return book.Resize(r.GetNodeCount()) }
 	ruletest.Run(t, changePool(t, "", resize), cases{
 		"resized":  {Rule: "gke.pool.resize", Sent: `{"nodeCount": 5}`, Want: want{"initialNodeCount": `5`}},
 		"negative": {Rule: "gke.pool.resize", Sent: `{"nodeCount": -1}`, Refusal: "from 0 to"},

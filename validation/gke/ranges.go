@@ -25,14 +25,14 @@ const (
 )
 
 // secondaryRange returns a named range of the subnetwork. One that was never made here exists.
-func secondaryRange(f Facts, name string, usual int, alsoTaken ...string) string {
+func secondaryRange(f facts, name string, usual int, alsoTaken ...string) string {
 	if f.Subnetwork != nil && f.Subnetwork.Secondary[name] != "" {
 		return f.Subnetwork.Secondary[name]
 	}
 	return allocate(f, name, usual, alsoTaken...)
 }
 
-func checkSecondaryRange(f Facts, noun, name, network string) error {
+func checkSecondaryRange(f facts, noun, name, network string) error {
 	if s := f.Subnetwork; name != "" && s != nil && !s.Given && s.Secondary[name] == "" {
 		return apierror.Invalidf("%s secondary range %q not found in network %q, subnetwork %q.",
 			noun, name, names.ComputeURL+network, names.Last(s.Name))
@@ -48,7 +48,7 @@ func servicesBlock(c *pb.Cluster) string {
 	return cmp.Or(c.GetIpAllocationPolicy().GetServicesIpv4CidrBlock(), c.GetIpAllocationPolicy().GetServicesIpv4Cidr())
 }
 
-func assignPods(f Facts, c *pb.Cluster) {
+func assignPods(f facts, c *pb.Cluster) {
 	policy, usual := c.GetIpAllocationPolicy(), podBits
 	if isAutopilot(c) {
 		usual = autopilotPodBits
@@ -73,7 +73,7 @@ func lastPart(block netip.Prefix, bits int) netip.Prefix {
 	return netip.PrefixFrom(addressAt(block, size(min(bits, block.Bits()))-size(bits)), bits)
 }
 
-func assignServices(f Facts, c *pb.Cluster) {
+func assignServices(f facts, c *pb.Cluster) {
 	policy, block, usual := c.GetIpAllocationPolicy(), servicesBlock(c), serviceBits
 	if isAutopilot(c) {
 		usual = autopilotServiceBits
@@ -107,7 +107,7 @@ var rangeRules = clusterList{
 			Advice:   "Create two secondary ranges on the subnetwork first.",
 			Evidence: rule.Reported("fabianlee/gcp-gke-clusters-ingress#2; gruntwork-io/terraform-google-gke#118"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			policy := c.GetIpAllocationPolicy()
 			pods, services := policy.GetClusterSecondaryRangeName(), policy.GetServicesSecondaryRangeName()
 			if pods != "" && pods == services {
@@ -116,7 +116,7 @@ var rangeRules = clusterList{
 			if podBlock(c) != "" || policy.GetCreateSubnetwork() {
 				return nil
 			}
-			network, _ := NetworkNames(f.Project, f.region(), c)
+			network, _ := book.NetworkNames(f.Project, f.Region(), c)
 			return cmp.Or(checkSecondaryRange(f, "Pod", pods, network), checkSecondaryRange(f, "Services", services, network))
 		},
 	},
@@ -128,7 +128,7 @@ var rangeRules = clusterList{
 			Advice:   "Treat a block such as /20 as equal to any range of that size.",
 			Evidence: rule.Recorded(connector + "a30525b20e and @e395dee5a1; rancher/rancher#36254"),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			bits, err := blockBits(podBlock(c), "cluster.cluster_ipv4_cidr")
 			if bits > 24 {
 				return apierror.Invalidf("Cluster CIDR range is greater than maximum (%d > 24).", bits)
@@ -145,7 +145,7 @@ var rangeRules = clusterList{
 			Advice:   "Do not expect a range name unless a block or a name was sent.",
 			Evidence: rule.Recorded(connector + "a30525b20e and @cb1a60873c; rancher/rancher#32207"),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			bits, err := blockBits(servicesBlock(c), "cluster.ip_allocation_policy.services_ipv4_cidr_block")
 			if bits != 0 && bits < 16 {
 				return apierror.Invalidf("Services CIDR range is smaller than minimum (%d < 16).", bits)
@@ -161,11 +161,11 @@ var rangeRules = clusterList{
 			Advice:   treatAsComputed,
 			Evidence: rule.Documented(reference),
 		},
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			_, err := blockBits(c.GetIpAllocationPolicy().GetTpuIpv4CidrBlock(), "cluster.ip_allocation_policy.tpu_ipv4_cidr_block")
 			return err
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			tpus := field.Get(c, "tpuConfig")
 			if wanted := c.GetEnableTpu() || tpus.Get("enabled").True(); !wanted || tpus.Get("useServiceNetworking").True() {
 				return
@@ -208,7 +208,7 @@ var rangeUpdateRules = changeList{{
 
 // OwnRanges returns the ranges that a cluster takes from its network. Named
 // ranges are the subnetwork's, and may be shared.
-func OwnRanges(c *pb.Cluster) []netip.Prefix {
+func (rulebook) OwnRanges(c *pb.Cluster) []netip.Prefix {
 	policy, made := c.GetIpAllocationPolicy(), "-"+shortID(c)
 	blocks := []string{c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), c.GetTpuIpv4CidrBlock()}
 	if !usesAliases(c) || strings.HasSuffix(policy.GetClusterSecondaryRangeName(), made) {

@@ -44,7 +44,7 @@ func TestNamedRanges(t *testing.T) {
 			},
 		},
 	})
-	ruletest.Run(t, change(t, "", Update), cases{
+	ruletest.Run(t, change(t, "", book.Update), cases{
 		"pod ranges": {
 			Rule: "gke.cluster.additional-pod-ranges",
 			Sent: `{"additionalPodRangesConfig": {"podRangeNames": ["a", "b"]}, "removedAdditionalPodRangesConfig": {"podRangeNames": ["a"]}}`,

@@ -20,10 +20,10 @@ type row struct {
 }
 
 // fill sets the defaults that hold in the facts' month for a Kubernetes version. Of two for one path, the first wins.
-func fill(f Facts, version string, m proto.Message, rows []row) {
+func fill(f facts, version string, m proto.Message, rows []row) {
 	minor := minorOf(version)
 	for _, r := range rows {
-		if f.Era >= r.since && minor >= r.minor && f.touches(r.path) {
+		if f.Era >= r.since && minor >= r.minor && f.Touches(r.path) {
 			field.Default(m, r.path, r.json)
 		}
 	}
@@ -46,7 +46,7 @@ func pathsOf(rows []row) (paths []string) {
 // clusterDefaults returns the rule that fills a table into the clusters that applies accepts; nil accepts all.
 func clusterDefaults(info rule.Info, applies func(*pb.Cluster) bool, rows ...row) clusterRule {
 	info.Fields = pathsOf(rows)
-	return clusterRule{Info: info, Apply: func(f Facts, c *pb.Cluster) {
+	return clusterRule{Info: info, Apply: func(f facts, c *pb.Cluster) {
 		if applies == nil || applies(c) {
 			fill(f, c.GetCurrentMasterVersion(), c, rows)
 		}
@@ -58,7 +58,7 @@ func poolDefaults(info rule.Info, applies func(poolFacts, *pb.NodePool) bool, ro
 	info.Fields = pathsOf(rows)
 	return poolRule{Info: info, Apply: func(f poolFacts, p *pb.NodePool) {
 		if applies == nil || applies(f, p) {
-			fill(f.Facts, p.GetVersion(), p, rows)
+			fill(f.facts, p.GetVersion(), p, rows)
 		}
 	}}
 }

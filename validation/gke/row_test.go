@@ -12,7 +12,7 @@ import (
 // A cluster keeps the defaults of its day: an update fills in nothing outside what it sends.
 func TestUpdateLeavesTheRest(t *testing.T) {
 	f := later(existing(t, 2025_03, ""), ruletest.Facts(0))
-	c, err := Update(&pb.ClusterUpdate{DesiredShieldedNodes: &pb.ShieldedNodes{}}).Apply(f)
+	c, err := book.Update(&pb.ClusterUpdate{DesiredShieldedNodes: &pb.ShieldedNodes{}}).Apply(f)
 	gainedDefaults := c.GetAnonymousAuthenticationConfig() != nil || c.GetNodeConfig().GetBootDisk() != nil
 	if err != nil || c.GetShieldedNodes().GetEnabled() || gainedDefaults {
 		t.Errorf("got %v, %v", c, err)
@@ -26,7 +26,7 @@ func TestTheFirstRowThatHoldsWins(t *testing.T) {
 		version, want string
 	}{{2025_01, "1.33", "new"}, {2025_01, "1.32", "old"}, {2024_12, "1.33", "old"}, {2019_12, "1.33", ""}} {
 		c := &pb.Cluster{}
-		fill(Facts{Facts: ruletest.Facts(tc.month)}, tc.version, c, rows)
+		fill(facts{Facts: ruletest.Facts(tc.month)}, tc.version, c, rows)
 		if c.GetDescription() != tc.want {
 			t.Errorf("%s in %s got %q, want %q", tc.version, tc.month, c.GetDescription(), tc.want)
 		}

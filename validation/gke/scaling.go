@@ -61,7 +61,7 @@ func checkAutoscaling(f poolFacts, p *pb.NodePool) error {
 func checkManagement(f poolFacts, p *pb.NodePool) error {
 	upgrades, repairs, channel := p.GetManagement().GetAutoUpgrade(), p.GetManagement().GetAutoRepair(), channelOf(f.cluster)
 	switch {
-	case !f.touches("management"):
+	case !f.Touches("management"):
 	case f.cluster.GetEnableKubernetesAlpha():
 		if upgrades || repairs {
 			return apierror.Invalidf("Auto_upgrade and auto_repair are not supported for clusters with enable_kubernetes_alpha = true")

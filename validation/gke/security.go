@@ -29,9 +29,9 @@ var securityRules = clusterList{
 			Advice:   "Send no basic authentication.",
 			Evidence: rule.Reported("orlandothoeny/terraform-gcp-gke-infrastructure#1"),
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
+		Verify: func(f facts, c *pb.Cluster) error {
 			basic := c.GetMasterAuth().GetUsername()+c.GetMasterAuth().GetPassword() != ""
-			if basic && f.touches("masterAuth") && minorOf(c.GetCurrentMasterVersion()) >= 19 {
+			if basic && f.Touches("masterAuth") && minorOf(c.GetCurrentMasterVersion()) >= 19 {
 				return apierror.Invalidf("Basic authentication was removed for GKE cluster versions >= 1.19. " +
 					"The cluster cannot be created with basic authentication enabled.")
 			}
@@ -46,18 +46,18 @@ var securityRules = clusterList{
 			Advice:   "Send workloadPool only, and treat the beta fields as computed.",
 			Evidence: rule.Recorded(connector + "b9cb90e11d; the refusal is documented in the reference" + ourWording),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			identity := c.GetWorkloadIdentityConfig()
-			if identity == nil || !f.touches("workloadIdentityConfig") {
+			if identity == nil || !f.Touches("workloadIdentityConfig") {
 				return
 			}
 			identity.WorkloadPool = cmp.Or(workloadPool(c), field.Get(identity, "identityNamespace").Text)
 			if workloadPool(c) != "" {
 				field.Set(identity, "identityNamespace", jsontree.Text(workloadPool(c)))
-				field.Set(identity, "identityProvider", jsontree.Text(Issuer(f.Project, f.Location, c.GetName())))
+				field.Set(identity, "identityProvider", jsontree.Text(book.Issuer(f.Project, f.Location, c.GetName())))
 			}
 		},
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			if pool := workloadPool(c); pool != "" && !strings.HasSuffix(pool, ".id.goog") {
 				return apierror.Invalidf("Workload pool %q must be named PROJECT.svc.id.goog.", pool)
 			}
@@ -71,9 +71,9 @@ var securityRules = clusterList{
 			Advice:   "Treat the two states as equal.",
 			Evidence: rule.Recorded(connector + "77cd53fe81; " + provider + "#27040"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			encrypts := c.GetDatabaseEncryption().GetState() == pb.DatabaseEncryption_ENCRYPTED
-			if encrypts && f.touches("databaseEncryption") && minorOf(c.GetCurrentMasterVersion()) >= 35 {
+			if encrypts && f.Touches("databaseEncryption") && minorOf(c.GetCurrentMasterVersion()) >= 35 {
 				c.DatabaseEncryption.State = pb.DatabaseEncryption_ALL_OBJECTS_ENCRYPTION_ENABLED
 			}
 		},
@@ -86,7 +86,7 @@ var securityRules = clusterList{
 			Advice:   "Do not expect keyName to read back once the state is DECRYPTED.",
 			Evidence: rule.Recorded(connector + "77cd53fe81; the refusal is documented in the reference" + ourWording),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			now, before := field.Ensure(&c.DatabaseEncryption), f.Cluster.GetDatabaseEncryption()
 			wasEncrypted := before.GetKeyName() != "" && before.GetState() != pb.DatabaseEncryption_DECRYPTED
 			if wasEncrypted && now.GetState() == pb.DatabaseEncryption_DECRYPTED {
@@ -98,7 +98,7 @@ var securityRules = clusterList{
 				now.CurrentState = new(currentEncryption[now.GetState()])
 			}
 		},
-		Verify: func(_ Facts, c *pb.Cluster) error {
+		Verify: func(_ facts, c *pb.Cluster) error {
 			if e := c.GetDatabaseEncryption(); e.GetKeyName() == "" && e.GetState() != pb.DatabaseEncryption_DECRYPTED && e.GetState() != 0 {
 				return apierror.Invalidf("Database encryption needs a key_name.")
 			}
@@ -108,6 +108,6 @@ var securityRules = clusterList{
 }
 
 // Issuer returns the URL that a cluster's service account tokens name as their issuer.
-func Issuer(project, location, cluster string) string {
-	return LinkPrefix + "projects/" + project + "/locations/" + location + "/clusters/" + cluster
+func (rulebook) Issuer(project, location, cluster string) string {
+	return linkPrefix + "projects/" + project + "/locations/" + location + "/clusters/" + cluster
 }

@@ -28,7 +28,7 @@ func TestSecurity(t *testing.T) {
 			Rule: "gke.cluster.workload-identity", Sent: cluster(`"workloadIdentityConfig": {"workloadPool": "p"}`), Refusal: "must be named",
 		},
 	})
-	ruletest.Run(t, change(t, encrypted, Update), cases{
+	ruletest.Run(t, change(t, encrypted, book.Update), cases{
 		"decrypted": {Rule: "gke.cluster.encryption-keys", Sent: `{"desiredDatabaseEncryption": {"state": "DECRYPTED"}}`, Want: want{
 			"databaseEncryption": `{"state": "DECRYPTED", "currentState": "CURRENT_STATE_DECRYPTED", "decryptionKeys": ["k"]}`,
 		}},

@@ -13,8 +13,8 @@ import (
 // field under another name go through Update.
 
 // Renamed is Update for a set* method: from is the request's field that u's one field came from.
-func Renamed(u *pb.ClusterUpdate, from string) Change {
-	c := Update(u)
+func (rulebook) Renamed(u *pb.ClusterUpdate, from string) clusterChange {
+	c := book.Update(u)
 	for _, to := range targets(c.rows) {
 		c.sent = append(c.sent, finding.Mapping{From: from, To: to})
 	}
@@ -29,10 +29,10 @@ var labelFingerprint = rule.Info{
 }
 
 // SetLabels returns the change that replaces a cluster's labels.
-func SetLabels(r *pb.SetLabelsRequest) Change {
-	return Change{request: r, rows: []landing{{from: "resourceLabels", to: "resourceLabels"}}, own: clusterList{{
+func (rulebook) SetLabels(r *pb.SetLabelsRequest) clusterChange {
+	return clusterChange{request: r, rows: []landing{{from: "resourceLabels", to: "resourceLabels"}}, own: clusterList{{
 		Info: labelFingerprint,
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			if r.GetLabelFingerprint() == c.GetLabelFingerprint() {
 				return nil
 			}
@@ -43,10 +43,10 @@ func SetLabels(r *pb.SetLabelsRequest) Change {
 }
 
 // SetMaintenancePolicy returns the change that replaces a cluster's maintenance policy.
-func SetMaintenancePolicy(r *pb.SetMaintenancePolicyRequest) Change {
-	return Change{request: r, rows: []landing{{from: "maintenancePolicy", to: "maintenancePolicy"}}, own: clusterList{{
+func (rulebook) SetMaintenancePolicy(r *pb.SetMaintenancePolicyRequest) clusterChange {
+	return clusterChange{request: r, rows: []landing{{from: "maintenancePolicy", to: "maintenancePolicy"}}, own: clusterList{{
 		Info: maintenanceVersion,
-		Check: func(_ Facts, c *pb.Cluster) error {
+		Check: func(_ facts, c *pb.Cluster) error {
 			sent, current := r.GetMaintenancePolicy().GetResourceVersion(), c.GetMaintenancePolicy().GetResourceVersion()
 			if sent != "" && sent != current {
 				return apierror.Preconditionf("The maintenance policy's resource version %q is not the current one, %q.", sent, current)
@@ -57,13 +57,13 @@ func SetMaintenancePolicy(r *pb.SetMaintenancePolicyRequest) Change {
 }
 
 // SetNetworkPolicy returns the change that turns network policy on or off.
-func SetNetworkPolicy(r *pb.SetNetworkPolicyRequest) Change {
-	return Change{request: r, rows: []landing{{from: "networkPolicy", to: "networkPolicy"}}}
+func (rulebook) SetNetworkPolicy(r *pb.SetNetworkPolicyRequest) clusterChange {
+	return clusterChange{request: r, rows: []landing{{from: "networkPolicy", to: "networkPolicy"}}}
 }
 
 // SetLegacyAbac returns the change that turns legacy authorization on or off.
-func SetLegacyAbac(r *pb.SetLegacyAbacRequest) Change {
-	return Change{request: r, rows: []landing{{from: "enabled", to: "legacyAbac.enabled"}}}
+func (rulebook) SetLegacyAbac(r *pb.SetLegacyAbacRequest) clusterChange {
+	return clusterChange{request: r, rows: []landing{{from: "enabled", to: "legacyAbac.enabled"}}}
 }
 
 var masterAuthAction = rule.Info{
@@ -74,17 +74,17 @@ var masterAuthAction = rule.Info{
 }
 
 // SetMasterAuth returns the change of a cluster's basic authentication.
-func SetMasterAuth(r *pb.SetMasterAuthRequest) Change {
+func (rulebook) SetMasterAuth(r *pb.SetMasterAuthRequest) clusterChange {
 	sent := []finding.Mapping{{From: "update", To: "masterAuth"}}
-	return Change{request: r, sent: sent, writes: "masterAuth", own: clusterList{{
+	return clusterChange{request: r, sent: sent, writes: "masterAuth", own: clusterList{{
 		Info: masterAuthAction,
-		Check: func(Facts, *pb.Cluster) error {
+		Check: func(facts, *pb.Cluster) error {
 			if r.GetAction() == pb.SetMasterAuthRequest_UNKNOWN {
 				return apierror.Invalidf("The action must be SET_PASSWORD, GENERATE_PASSWORD or SET_USERNAME.")
 			}
 			return nil
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			basic := field.Ensure(&c.MasterAuth)
 			basic.Password = r.GetUpdate().GetPassword()
 			if r.GetAction() == pb.SetMasterAuthRequest_SET_USERNAME {
@@ -106,10 +106,10 @@ var rotation = rule.Info{
 }
 
 // Rotate returns the change that starts or completes a rotation. Running says whether one was started before.
-func Rotate(start, credentials, running bool) Change {
-	return Change{own: clusterList{{
+func (rulebook) Rotate(start, credentials, running bool) clusterChange {
+	return clusterChange{own: clusterList{{
 		Info: rotation,
-		Check: func(Facts, *pb.Cluster) error {
+		Check: func(facts, *pb.Cluster) error {
 			switch {
 			case start && running:
 				return apierror.Preconditionf("An IP rotation is already in progress.")
@@ -118,7 +118,7 @@ func Rotate(start, credentials, running bool) Change {
 			}
 			return nil
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if !start {
 				return
 			}
@@ -142,8 +142,8 @@ var upgradeCompletion = rule.Info{
 }
 
 // CompleteUpgrade returns the change that completes a two-step control plane upgrade.
-func CompleteUpgrade() Change {
-	return Change{own: clusterList{{Info: upgradeCompletion, Apply: func(_ Facts, c *pb.Cluster) { c.CurrentEmulatedVersion = "" }}}}
+func (rulebook) CompleteUpgrade() clusterChange {
+	return clusterChange{own: clusterList{{Info: upgradeCompletion, Apply: func(_ facts, c *pb.Cluster) { c.CurrentEmulatedVersion = "" }}}}
 }
 
 // setterInfos describes the rules that belong to one method each.

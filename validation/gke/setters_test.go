@@ -10,7 +10,7 @@ import (
 )
 
 func TestSetLabels(t *testing.T) {
-	ruletest.Run(t, change(t, "", SetLabels), cases{
+	ruletest.Run(t, change(t, "", book.SetLabels), cases{
 		"with the fingerprint": {
 			Sent: `{"resourceLabels": {"a": ""}, "labelFingerprint": "a9dc16a7"}`, Want: want{"resourceLabels": `{"a": ""}`},
 		},
@@ -21,7 +21,7 @@ func TestSetLabels(t *testing.T) {
 }
 
 func TestSetMasterAuth(t *testing.T) {
-	ruletest.Run(t, change(t, "", SetMasterAuth), cases{
+	ruletest.Run(t, change(t, "", book.SetMasterAuth), cases{
 		"in 2019": {
 			Rule: "gke.cluster.master-auth", AsOf: 2019_01, Sent: `{"action": "SET_USERNAME", "update": {"username": "u", "password": "p"}}`,
 			Want: want{"masterAuth.username": `"u"`, "masterAuth.password": `"p"`},
@@ -32,12 +32,12 @@ func TestSetMasterAuth(t *testing.T) {
 
 func TestRotation(t *testing.T) {
 	f := later(existing(t, 0, ""), ruletest.Facts(0))
-	c, err := Rotate(true, true, false).Apply(f)
+	c, err := book.Rotate(true, true, false).Apply(f)
 	sameCA := c.GetMasterAuth().GetClusterCaCertificate() == f.Cluster.GetMasterAuth().GetClusterCaCertificate()
 	if err != nil || c.GetEndpoint() == f.Cluster.GetEndpoint() || sameCA {
 		t.Errorf("want a new address and CA; got %s, %v", c.GetEndpoint(), err)
 	}
-	_, err = Rotate(false, false, false).Apply(f)
+	_, err = book.Rotate(false, false, false).Apply(f)
 	ruletest.Refused(t, err, "gke.cluster.ip-rotation", "No IP rotation is in progress.")
 }
 
@@ -45,6 +45,6 @@ func TestCompleteUpgrade(t *testing.T) {
 	ruletest.Run(t, func(common rule.Facts, _ *pb.CompleteControlPlaneUpgradeRequest) (*pb.Cluster, error) {
 		f := later(existing(t, 0, ""), common)
 		f.Cluster.CurrentEmulatedVersion = "1.35"
-		return CompleteUpgrade().Apply(f)
+		return book.CompleteUpgrade().Apply(f)
 	}, cases{"emulation ends": {Rule: "gke.cluster.complete-upgrade", Want: want{"currentEmulatedVersion": ""}}})
 }

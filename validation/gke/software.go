@@ -27,7 +27,7 @@ func nodeImage(version string) string {
 }
 
 func settleKubelet(f poolFacts, p *pb.NodePool) {
-	if f.Era < 2024_10 || !f.touches("config.kubeletConfig") {
+	if f.Era < 2024_10 || !f.Touches("config.kubeletConfig") {
 		return
 	}
 	kubelet := field.Ensure(&nodes(p).KubeletConfig)
@@ -80,7 +80,7 @@ var nodeSoftwareRules = poolList{
 		Verify: func(f poolFacts, p *pb.NodePool) error {
 			image := p.GetConfig().GetImageType()
 			docker := slices.Contains(imageTypes, image) && !strings.HasSuffix(image, "_CONTAINERD")
-			if docker && f.touches("config.imageType") && f.Era >= 2022_07 && minorOf(p.GetVersion()) >= 24 {
+			if docker && f.Touches("config.imageType") && f.Era >= 2022_07 && minorOf(p.GetVersion()) >= 24 {
 				return apierror.Invalidf("Creation of node pools using node images based on Docker container runtimes is not supported " +
 					"in GKE v1.24+ clusters as Dockershim has been removed in Kubernetes v1.24.")
 			}

@@ -58,7 +58,7 @@ var (
 var stateInfos = []rule.Info{knownLocation, busyCluster, autopilotPools, poolChoice, freshEtag, rangesFree}
 
 // CheckLocation refuses what cannot be a location.
-func CheckLocation(location string) error {
+func (rulebook) CheckLocation(location string) error {
 	if geography.IsRegion(location) || geography.IsZone(location) {
 		return nil
 	}
@@ -71,7 +71,7 @@ var doing = map[pb.Operation_Type]string{
 }
 
 // Busy returns the refusal of a change while an operation runs.
-func Busy(month era.Month, running *pb.Operation, cluster string) error {
+func (rulebook) Busy(month era.Month, running *pb.Operation, cluster string) error {
 	if month < 2023_01 {
 		return busyCluster.Refuse(apierror.Preconditionf("Operation %s is currently %s cluster %s. Please wait and try again once it is done.",
 			running.GetName(), cmp.Or(doing[running.GetOperationType()], "operating on"), cluster))
@@ -81,7 +81,7 @@ func Busy(month era.Month, running *pb.Operation, cluster string) error {
 }
 
 // CheckPoolAccess refuses the pool routes of an Autopilot cluster.
-func CheckPoolAccess(c *pb.Cluster) error {
+func (rulebook) CheckPoolAccess(c *pb.Cluster) error {
 	if isAutopilot(c) {
 		return autopilotPools.Refuse(apierror.Invalidf("Autopilot node pools cannot be accessed or modified."))
 	}
@@ -89,7 +89,7 @@ func CheckPoolAccess(c *pb.Cluster) error {
 }
 
 // ChoosePool returns the name of the pool that a cluster update is about.
-func ChoosePool(month era.Month, c *pb.Cluster, id string) (string, error) {
+func (rulebook) ChoosePool(month era.Month, c *pb.Cluster, id string) (string, error) {
 	switch pools := c.GetNodePools(); {
 	case id != "":
 		return id, nil
@@ -103,7 +103,7 @@ func ChoosePool(month era.Month, c *pb.Cluster, id string) (string, error) {
 }
 
 // CheckEtag refuses an etag that was sent and is stale.
-func CheckEtag(sent, current string) error {
+func (rulebook) CheckEtag(sent, current string) error {
 	if sent == "" || sent == current {
 		return nil
 	}
@@ -112,12 +112,12 @@ func CheckEtag(sent, current string) error {
 }
 
 // CheckRangesFree returns the failure of a new cluster's operation, if the blocks that it asked for are in use.
-func CheckRangesFree(f Facts, sent, c *pb.Cluster) error {
+func (rulebook) CheckRangesFree(f facts, sent, c *pb.Cluster) error {
 	for _, asked := range []struct{ purpose, block string }{
 		{"pods", podBlock(sent)}, {"services", servicesBlock(sent)}, {"the master", sent.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()},
 	} {
 		for _, block := range prefixes(asked.block) {
-			if slices.Contains(OwnRanges(c), block) && slices.ContainsFunc(f.Taken, block.Overlaps) {
+			if slices.Contains(book.OwnRanges(c), block) && slices.ContainsFunc(f.Taken, block.Overlaps) {
 				return rangesFree.Refuse(apierror.Invalidf("Retry budget exhausted (5 attempts): Requested CIDR %s for %s "+
 					"is not available in network %q for cluster %q.", block, asked.purpose, c.GetNetwork(), c.GetName()))
 			}

@@ -12,22 +12,22 @@ import (
 
 func TestCircumstances(t *testing.T) {
 	running := &pb.Operation{Name: "op", OperationType: pb.Operation_UPGRADE_NODES}
-	_, ambiguous := ChoosePool(era.Latest, &pb.Cluster{NodePools: []*pb.NodePool{{}, {}}}, "")
+	_, ambiguous := book.ChoosePool(era.Latest, &pb.Cluster{NodePools: []*pb.NodePool{{}, {}}}, "")
 	ruletest.Refused(t, ambiguous, "gke.cluster.pool-id", "Node_pool_id must be specified.")
-	ruletest.Refused(t, CheckLocation("wonderland"), "gke.request.location", `Location "wonderland" does not exist.`)
-	ruletest.Refused(t, Busy(era.Latest, running, "c"), "gke.cluster.busy", "Cluster is running incompatible operation op.")
-	ruletest.Refused(t, Busy(2020_07, running, "c"), "gke.cluster.busy", "Operation op is currently upgrading cluster c.")
+	ruletest.Refused(t, book.CheckLocation("wonderland"), "gke.request.location", `Location "wonderland" does not exist.`)
+	ruletest.Refused(t, book.Busy(era.Latest, running, "c"), "gke.cluster.busy", "Cluster is running incompatible operation op.")
+	ruletest.Refused(t, book.Busy(2020_07, running, "c"), "gke.cluster.busy", "Operation op is currently upgrading cluster c.")
 	autopilot := &pb.Cluster{Autopilot: &pb.Autopilot{Enabled: true}}
-	ruletest.Refused(t, CheckPoolAccess(autopilot), "gke.autopilot.pools-closed", "cannot be accessed")
-	ruletest.Refused(t, CheckEtag("old", "new"), "gke.request.etag", "not the current one")
+	ruletest.Refused(t, book.CheckPoolAccess(autopilot), "gke.autopilot.pools-closed", "cannot be accessed")
+	ruletest.Refused(t, book.CheckEtag("old", "new"), "gke.request.etag", "not the current one")
 }
 
 func TestRangesInUseFailLate(t *testing.T) {
-	f := Facts{Facts: ruletest.Facts(0), Location: zone, Taken: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/14")}}
+	f := facts{Facts: ruletest.Facts(0), Location: zone, Taken: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/14")}}
 	sent := ruletest.Parse[pb.Cluster](t, cluster(`"ipAllocationPolicy": {"clusterIpv4CidrBlock": "10.1.0.0/16"}`))
-	c, err := CreateCluster(f, sent)
+	c, err := book.CreateCluster(f, sent)
 	if err != nil {
 		t.Fatal(err)
 	}
-	ruletest.Refused(t, CheckRangesFree(f, sent, c), "gke.cluster.ranges-in-use", "10.1.0.0/16 for pods is not available")
+	ruletest.Refused(t, book.CheckRangesFree(f, sent, c), "gke.cluster.ranges-in-use", "10.1.0.0/16 for pods is not available")
 }

@@ -47,7 +47,7 @@ func monitored(c *pb.Cluster) *pb.MonitoringComponentConfig {
 }
 
 // leads reports whether a config decides its service's name; otherwise the name decides the config.
-func leads(f Facts, config string, sent bool) bool { return sent && f.touches(config) }
+func leads(f facts, config string, sent bool) bool { return sent && f.Touches(config) }
 
 func serviceName(on bool, name string) string {
 	if on {
@@ -56,13 +56,13 @@ func serviceName(on bool, name string) string {
 	return noService
 }
 
-func settleLogging(f Facts, c *pb.Cluster) {
+func settleLogging(f facts, c *pb.Cluster) {
 	restored := f.Cluster.GetMonitoringService() == noService && f.Cluster.GetLoggingService() == noService &&
-		f.touches("monitoringConfig") && slices.Contains(monitored(c).GetEnableComponents(), systemComponents)
+		f.Touches("monitoringConfig") && slices.Contains(monitored(c).GetEnableComponents(), systemComponents)
 	switch {
 	case leads(f, "loggingConfig", c.GetLoggingConfig().GetComponentConfig() != nil):
 		c.LoggingService = serviceName(len(logged(c).GetEnableComponents()) > 0, loggingService)
-	case !f.touches("loggingService") && !restored:
+	case !f.Touches("loggingService") && !restored:
 	case c.GetLoggingService() == noService && !restored:
 		logged(c).EnableComponents = nil
 	default:
@@ -77,11 +77,11 @@ func settleLogging(f Facts, c *pb.Cluster) {
 	}
 }
 
-func settleMonitoring(f Facts, c *pb.Cluster) {
+func settleMonitoring(f facts, c *pb.Cluster) {
 	switch before := c.GetMonitoringConfig().GetComponentConfig(); {
 	case leads(f, "monitoringConfig", before != nil):
 		c.MonitoringService = serviceName(slices.Contains(before.GetEnableComponents(), systemComponents), monitoringService)
-	case !f.touches("monitoringService"):
+	case !f.Touches("monitoringService"):
 	case c.GetMonitoringService() != noService:
 		field.Fill(&c.MonitoringService, monitoringService)
 		if !slices.Contains(before.GetEnableComponents(), systemComponents) {
@@ -115,7 +115,7 @@ var telemetryRules = clusterList{
 			Advice:   "Send only the configs.",
 			Evidence: rule.Reported(provider + "#10361 and #10805"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			configured := c.GetLoggingConfig().GetComponentConfig() != nil || c.GetMonitoringConfig().GetComponentConfig() != nil
 			if f.Cluster == nil && configured && c.GetLoggingService()+c.GetMonitoringService() != "" {
 				return apierror.Invalidf("Cannot specify logging_config or monitoring_config " +
@@ -131,9 +131,9 @@ var telemetryRules = clusterList{
 			Advice:   "Use the names that end in /kubernetes.",
 			Evidence: rule.Reported(module + "#565"),
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
+		Verify: func(f facts, c *pb.Cluster) error {
 			legacy := c.GetLoggingService() == "logging.googleapis.com" || c.GetMonitoringService() == "monitoring.googleapis.com"
-			if legacy && minorOf(c.GetCurrentMasterVersion()) >= 15 && (f.touches("loggingService") || f.touches("monitoringService")) {
+			if legacy && minorOf(c.GetCurrentMasterVersion()) >= 15 && (f.Touches("loggingService") || f.Touches("monitoringService")) {
 				return apierror.Invalidf("Legacy monitoring is not supported in clusters running Kubernetes 1.15 or above.")
 			}
 			return nil
@@ -167,21 +167,21 @@ var telemetryRules = clusterList{
 			Advice:   "Compare the components as a set.",
 			Evidence: rule.Reported(module + "#2584; " + provider + "#28688; the refusal is " + untraced),
 		},
-		Apply: func(_ Facts, c *pb.Cluster) {
+		Apply: func(_ facts, c *pb.Cluster) {
 			if config := c.GetMonitoringConfig().GetComponentConfig(); config != nil {
 				slices.Sort(config.EnableComponents)
 				config.EnableComponents = slices.Compact(config.EnableComponents)
 			}
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			if f.Cluster != nil {
 				return nil
 			}
 			return checkComponents(c)
 		},
-		Verify: func(f Facts, c *pb.Cluster) error {
+		Verify: func(f facts, c *pb.Cluster) error {
 			unchanged := proto.Equal(c.GetMonitoringConfig().GetComponentConfig(), f.Cluster.GetMonitoringConfig().GetComponentConfig())
-			if f.Cluster == nil || unchanged || !f.touches("monitoringConfig") {
+			if f.Cluster == nil || unchanged || !f.Touches("monitoringConfig") {
 				return nil
 			}
 			return checkComponents(c)
@@ -195,12 +195,12 @@ var telemetryRules = clusterList{
 			Advice:   treatAsComputed,
 			Evidence: rule.Recorded(connector + "64d3ef8cf5 and @4966a6d0d8"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if config := field.Ensure(&c.MonitoringConfig); f.Cluster == nil && f.Era >= 2023_06 {
 				field.Fill(&config.ManagedPrometheusConfig, &pb.ManagedPrometheusConfig{Enabled: c.GetMonitoringService() != noService})
 				field.Ensure(&config.AdvancedDatapathObservabilityConfig)
 			}
-			if f.touches("clusterTelemetry") && field.Has(c, "clusterTelemetry.type") {
+			if f.Touches("clusterTelemetry") && field.Has(c, "clusterTelemetry.type") {
 				return
 			}
 			summary := "ENABLED"

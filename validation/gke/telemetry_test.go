@@ -43,13 +43,13 @@ func TestTelemetry(t *testing.T) {
 }
 
 func TestTelemetryUpdates(t *testing.T) {
-	ruletest.Run(t, change(t, `"monitoringConfig": `+monitoring(`"SYSTEM_COMPONENTS", "APISERVER"`), Update), cases{
+	ruletest.Run(t, change(t, `"monitoringConfig": `+monitoring(`"SYSTEM_COMPONENTS", "APISERVER"`), book.Update), cases{
 		"none": {Sent: `{"desiredLoggingService": "none", "desiredMonitoringService": "none"}`, Want: want{
 			monitoredPath: `["APISERVER", "SCHEDULER", "CONTROLLER_MANAGER"]`, "loggingConfig.componentConfig": `{}`,
 			"clusterTelemetry.type": `"DISABLED"`,
 		}},
 	})
-	ruletest.Run(t, change(t, `"loggingService": "none", "monitoringService": "none"`, Update), cases{
+	ruletest.Run(t, change(t, `"loggingService": "none", "monitoringService": "none"`, book.Update), cases{
 		"monitoring restores logging": {
 			Sent: `{"desiredMonitoringConfig": ` + monitoring(`"SYSTEM_COMPONENTS"`) + `}`,
 			Want: want{"loggingService": `"logging.googleapis.com/kubernetes"`},

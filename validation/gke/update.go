@@ -13,8 +13,8 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-// Change is an update of a cluster, whichever method brought it.
-type Change struct {
+// clusterChange is an update of a cluster, whichever method brought it.
+type clusterChange struct {
 	request proto.Message
 	rows    []landing
 	sent    []finding.Mapping // for a method whose fields are not those of rows
@@ -23,7 +23,7 @@ type Change struct {
 }
 
 // Sent says where the request's fields land, for findings.
-func (c Change) Sent() []finding.Mapping {
+func (c clusterChange) Sent() []finding.Mapping {
 	if c.sent != nil {
 		return c.sent
 	}
@@ -31,17 +31,17 @@ func (c Change) Sent() []finding.Mapping {
 }
 
 // Empty reports whether the change sets nothing.
-func (c Change) Empty() bool { return len(c.rows) == 0 }
+func (c clusterChange) Empty() bool { return len(c.rows) == 0 }
 
 // Update returns the part of a cluster update that is about the cluster.
-func Update(u *pb.ClusterUpdate) Change {
-	return Change{request: u, rows: present(clusterLandings(), u)}
+func (rulebook) Update(u *pb.ClusterUpdate) clusterChange {
+	return clusterChange{request: u, rows: present(clusterLandings(), u)}
 }
 
 // changeFacts is what the rules of an update know.
 type changeFacts struct {
-	Facts
-	Change
+	facts
+	clusterChange
 }
 
 func (f changeFacts) update() *pb.ClusterUpdate {
@@ -52,18 +52,20 @@ func (f changeFacts) update() *pb.ClusterUpdate {
 type changeList = rule.List[changeFacts, *pb.Cluster]
 
 // Apply returns f.Cluster as the change leaves it.
-func (c Change) Apply(f Facts) (*pb.Cluster, error) {
+func (c clusterChange) Apply(f facts) (*pb.Cluster, error) {
 	if err := checkSize(proto.Size(c.request)); err != nil {
 		return nil, err
 	}
-	f.landed = append(targets(c.rows), c.writes)
+	f.Landed = append(targets(c.rows), c.writes)
 	return slices.Concat(rule.Lift(c.own, whole), updateRules()).Result(changeFacts{f, c}, f.Cluster, nil)
 }
 
-func whole(f changeFacts, c *pb.Cluster) iter.Seq2[Facts, *pb.Cluster] { return rule.Only(f.Facts, c) }
+func whole(f changeFacts, c *pb.Cluster) iter.Seq2[facts, *pb.Cluster] { return rule.Only(f.facts, c) }
 
 // UpdateFields is the rule by which the fields of an update land.
-var UpdateFields = rule.Info{
+func (rulebook) UpdateFields() rule.Info { return updateFields }
+
+var updateFields = rule.Info{
 	ID: "gke.cluster.update", Fields: []string{"update"},
 	Does: "Puts each desired* field where it belongs. Most replace their block; add-ons, " +
 		"monitoring and endpoints keep what is left out. An empty update is refused.",
@@ -72,19 +74,19 @@ var UpdateFields = rule.Info{
 }
 
 // CheckUpdate refuses an update that sets nothing.
-func CheckUpdate(u *pb.ClusterUpdate) error {
+func (rulebook) CheckUpdate(u *pb.ClusterUpdate) error {
 	switch {
 	case u == nil:
-		return UpdateFields.Refuse(apierror.Invalidf("Must provide an update."))
-	case Update(u).Empty() && PoolPart(u).Empty():
-		return UpdateFields.Refuse(apierror.Invalidf("Must specify a field to update."))
+		return updateFields.Refuse(apierror.Invalidf("Must provide an update."))
+	case book.Update(u).Empty() && book.PoolPart(u).Empty():
+		return updateFields.Refuse(apierror.Invalidf("Must specify a field to update."))
 	}
 	return nil
 }
 
 var updateRules = sync.OnceValue(func() changeList {
 	return slices.Concat(
-		changeList{{Info: UpdateFields, Apply: func(f changeFacts, c *pb.Cluster) {
+		changeList{{Info: updateFields, Apply: func(f changeFacts, c *pb.Cluster) {
 			fromOldTwins(c) // a cluster of an early era has only the old ones
 			land(f.rows, f.request, c)
 		}}},

@@ -9,7 +9,7 @@ import (
 )
 
 func TestUpdate(t *testing.T) {
-	ruletest.Run(t, change(t, "", Update), cases{
+	ruletest.Run(t, change(t, "", book.Update), cases{
 		"same name": {
 			Rule: "gke.cluster.update", Sent: `{"desiredDnsConfig": {"clusterDns": "CLOUD_DNS"}}`,
 			Want: want{"networkConfig.dnsConfig.clusterDns": `"CLOUD_DNS"`},
@@ -17,6 +17,6 @@ func TestUpdate(t *testing.T) {
 		"wrapper":   {Sent: `{"desiredL4ilbSubsettingConfig": {"enabled": true}}`, Want: want{"networkConfig.enableL4ilbSubsetting": `true`}},
 		"beta only": {Sent: `{"desiredPodSecurityPolicyConfig": {"enabled": true}}`, Want: want{"podSecurityPolicyConfig": enabled}},
 	})
-	ruletest.Refused(t, CheckUpdate(nil), "gke.cluster.update", "Must provide an update.")
-	ruletest.Refused(t, CheckUpdate(&pb.ClusterUpdate{DesiredNodePoolId: "p"}), "gke.cluster.update", "Must specify a field to update.")
+	ruletest.Refused(t, book.CheckUpdate(nil), "gke.cluster.update", "Must provide an update.")
+	ruletest.Refused(t, book.CheckUpdate(&pb.ClusterUpdate{DesiredNodePoolId: "p"}), "gke.cluster.update", "Must specify a field to update.")
 }

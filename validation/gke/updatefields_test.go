@@ -52,7 +52,7 @@ func TestEveryUpdateFieldIsMapped(t *testing.T) {
 
 func TestAutopilotPoliciesAreReplacedWhole(t *testing.T) {
 	const policies = `"autopilot": {"clusterPolicyConfig": {"noSystemMutation": true}, "workloadPolicyConfig": {"allowNetAdmin": true}}`
-	ruletest.Run(t, change(t, policies, Update), cases{
+	ruletest.Run(t, change(t, policies, book.Update), cases{
 		"an empty block": {Sent: `{"desiredAutopilotWorkloadPolicyConfig": {}}`, Want: want{"autopilot.workloadPolicyConfig": `{}`}},
 		"a switch left out": {
 			Sent: `{"desiredAutopilotClusterPolicyConfig": {"noUnsafeWebhooks": true}}`,

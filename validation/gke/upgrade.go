@@ -73,7 +73,7 @@ var upgradeRules = changeList{{
 }}
 
 // UpgradeInfo says where a channel would take a version next.
-func UpgradeInfo(month era.Month, c *pb.Cluster, version string) (minorTarget, patchTarget *string) {
+func (rulebook) UpgradeInfo(month era.Month, c *pb.Cluster, version string) (minorTarget, patchTarget *string) {
 	if target := defaultVersion(month, channelOf(c)); minorOf(target) > minorOf(version) {
 		minorTarget = &versionsOf(month, minorOf(version)+1)[0]
 	}

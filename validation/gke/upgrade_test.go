@@ -8,13 +8,13 @@ import (
 
 func TestMasterUpgrade(t *testing.T) {
 	const rule = "gke.cluster.master-upgrade"
-	ruletest.Run(t, change(t, `"initialClusterVersion": "1.34", "releaseChannel": {}`, Update), cases{
+	ruletest.Run(t, change(t, `"initialClusterVersion": "1.34", "releaseChannel": {}`, book.Update), cases{
 		"one minor":  {Rule: rule, Sent: `{"desiredMasterVersion": "1.35"}`, Want: want{"currentMasterVersion": `"1.35.8-gke.1796000"`}},
 		"two minors": {Rule: rule, Sent: `{"desiredMasterVersion": "1.36"}`, Refusal: "more than a minor version at a time"},
 		"downgrade":  {Rule: rule, Sent: `{"desiredMasterVersion": "1.33"}`, Refusal: "not newer than the current version"},
 	})
 	const soaking = `"initialClusterVersion": "1.35", "rollbackSafeUpgrade": {"controlPlaneSoakDuration": "86400s"}`
-	ruletest.Run(t, change(t, soaking, Update), cases{
+	ruletest.Run(t, change(t, soaking, book.Update), cases{
 		"in two steps": {
 			Rule: rule, Sent: `{"desiredMasterVersion": "1.36"}`, Want: want{"currentEmulatedVersion": `"1.35"`},
 		},
@@ -24,7 +24,7 @@ func TestMasterUpgrade(t *testing.T) {
 }
 
 func TestAnUpgradeGoesByTheChannelThatComesWithIt(t *testing.T) {
-	ruletest.Run(t, change(t, "", Update), cases{
+	ruletest.Run(t, change(t, "", book.Update), cases{
 		"a version of the new channel": {
 			Sent: `{"desiredMasterVersion": "latest", "desiredReleaseChannel": {"channel": "RAPID"}}`,
 			Want: want{"currentMasterVersion": `"1.37.1-gke.1552000"`},

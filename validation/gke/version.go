@@ -79,7 +79,7 @@ var versionRules = clusterList{
 			Advice:   "Send UNSPECIFIED to opt out, and otherwise treat the channel as computed.",
 			Evidence: rule.Recorded(connector + "89cddb32a9 and @226d02ff6a; that it began in 2021 is inferred"),
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			if channel := enrolment(f.Era, c); channel != pb.ReleaseChannel_UNSPECIFIED {
 				c.ReleaseChannel = &pb.ReleaseChannel{Channel: channel}
 			}
@@ -93,14 +93,14 @@ var versionRules = clusterList{
 			Advice:   "Treat the stored version as equal to any start of it, and expect it to move with auto-upgrades.",
 			Evidence: rule.Recorded(connector + "89cddb32a9; pulumi/pulumi-gcp#184; k0rdent/kcm#1796"),
 		},
-		Check: func(f Facts, c *pb.Cluster) error {
+		Check: func(f facts, c *pb.Cluster) error {
 			if c.GetInitialClusterVersion() == "" {
 				return nil
 			}
 			_, err := resolveMaster(f.Era, enrolment(f.Era, c), c.GetInitialClusterVersion())
 			return err
 		},
-		Apply: func(f Facts, c *pb.Cluster) {
+		Apply: func(f facts, c *pb.Cluster) {
 			c.InitialClusterVersion, _ = resolveMaster(f.Era, channelOf(c), c.GetInitialClusterVersion())
 			c.CurrentMasterVersion, c.CurrentNodeVersion = c.GetInitialClusterVersion(), c.GetInitialClusterVersion()
 		},
@@ -112,7 +112,7 @@ func resolveNodes(f poolFacts, alias string) (string, error) {
 	if alias == "" || alias == "-" || alias == "latest" || strings.HasPrefix(master+".", alias+".") || strings.HasPrefix(master, alias+"-") {
 		return master, nil
 	}
-	return resolve(f.Era, "Node", alias, ServerConfig(f.Era).GetValidNodeVersions())
+	return resolve(f.Era, "Node", alias, book.ServerConfig(f.Era).GetValidNodeVersions())
 }
 
 var poolVersionRules = poolList{{
@@ -124,13 +124,13 @@ var poolVersionRules = poolList{{
 		Evidence: rule.Reported(provider + "#6405; rancher/gke-operator#492; jetstack/terraform-google-gke-cluster#28"),
 	},
 	Apply: func(f poolFacts, p *pb.NodePool) {
-		if version, err := resolveNodes(f, p.GetVersion()); err == nil && f.touches("version") {
+		if version, err := resolveNodes(f, p.GetVersion()); err == nil && f.Touches("version") {
 			p.Version = version
 		}
 	},
 	Verify: func(f poolFacts, p *pb.NodePool) error {
 		master, version := f.cluster.GetCurrentMasterVersion(), p.GetVersion()
-		if !f.touches("version") || version == f.stored.GetVersion() {
+		if !f.Touches("version") || version == f.stored.GetVersion() {
 			return nil
 		}
 		switch _, err := resolveNodes(f, version); {

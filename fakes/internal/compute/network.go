@@ -6,7 +6,7 @@ import (
 	"github.com/emulator/emulator/fakes/internal/plain"
 	"github.com/emulator/emulator/internal/cloud/geography"
 	"github.com/emulator/emulator/internal/cloud/names"
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
@@ -51,20 +51,20 @@ func releaseNetwork(tx *state.Tx, name string, network plain.Doc) error {
 }
 
 // Network returns a network that exists here, or nil.
-func Network(tx *state.Tx, name string) *vpc.Network {
+func Network(tx *state.Tx, name string) *known.Network {
 	doc, stored := service.Table.Get(tx, name)
 	switch {
 	case doc.Kind == jsontree.Object:
-		return &vpc.Network{Name: name, Custom: !doc.Get("autoCreateSubnetworks").True()}
+		return &known.Network{Name: name, Custom: !doc.Get("autoCreateSubnetworks").True()}
 	case !stored && names.Last(name) == "default":
-		return &vpc.Network{Name: name}
+		return &known.Network{Name: name}
 	default:
 		return nil
 	}
 }
 
 // automaticSubnetwork returns the subnetwork that an auto-mode network has in each region.
-func automaticSubnetwork(tx *state.Tx, name string) *vpc.Subnetwork {
+func automaticSubnetwork(tx *state.Tx, name string) *known.Subnetwork {
 	region := names.Segment(name, "regions")
 	network := Network(tx, names.Network(names.Segment(name, "projects"), names.Last(name)))
 	if network == nil || network.Custom || !geography.IsRegion(region) {
@@ -73,5 +73,5 @@ func automaticSubnetwork(tx *state.Tx, name string) *vpc.Subnetwork {
 	// A real project's default subnetworks lack Private Google Access. Ours are
 	// ready for use, since Dataproc's default image needs it.
 	isDefault := names.Last(name) == "default"
-	return &vpc.Subnetwork{Name: name, Network: network.Name, Range: geography.AutoRange(region), PrivateAccess: isDefault, Given: isDefault}
+	return &known.Subnetwork{Name: name, Network: network.Name, Range: geography.AutoRange(region), PrivateAccess: isDefault, Given: isDefault}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/emulator/emulator/fakes/internal/plain"
 	"github.com/emulator/emulator/internal/cloud/mint"
 	"github.com/emulator/emulator/internal/cloud/names"
-	"github.com/emulator/emulator/internal/cloud/vpc"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
@@ -118,7 +118,7 @@ func withDerived(name string, doc plain.Doc) plain.Doc {
 }
 
 // Subnetwork returns a subnetwork that exists here, or nil.
-func Subnetwork(tx *state.Tx, name string) *vpc.Subnetwork {
+func Subnetwork(tx *state.Tx, name string) *known.Subnetwork {
 	doc, stored := service.Table.Get(tx, name)
 	if !stored {
 		return automaticSubnetwork(tx, name)
@@ -129,8 +129,8 @@ func Subnetwork(tx *state.Tx, name string) *vpc.Subnetwork {
 	return asSubnetwork(name, doc)
 }
 
-func asSubnetwork(name string, doc plain.Doc) *vpc.Subnetwork {
-	subnetwork := &vpc.Subnetwork{
+func asSubnetwork(name string, doc plain.Doc) *known.Subnetwork {
+	subnetwork := &known.Subnetwork{
 		Name: name, Network: names.Relative(doc.Get("network").Text), Range: doc.Get("ipCidrRange").Text,
 		PrivateAccess: doc.Get("privateIpGoogleAccess").True(), Secondary: map[string]string{},
 		IPv6Access: doc.Get("ipv6AccessType").Text,
@@ -143,8 +143,8 @@ func asSubnetwork(name string, doc plain.Doc) *vpc.Subnetwork {
 }
 
 // Subnetworks returns the subnetworks that were made in the transaction's project.
-func Subnetworks(tx *state.Tx) []*vpc.Subnetwork {
-	var all []*vpc.Subnetwork
+func Subnetworks(tx *state.Tx) []*known.Subnetwork {
+	var all []*known.Subnetwork
 	for name, doc := range service.Table.All(tx, "projects/"+tx.Project()+"/regions/") {
 		if doc.Get("kind").Text == "compute#subnetwork" {
 			all = append(all, asSubnetwork(name, doc))

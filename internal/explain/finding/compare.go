@@ -132,11 +132,11 @@ func (t *trace) ruleID(culprit *rule.Info, s spot) string {
 	case s.sent.Exists() && !t.reaches(s.path):
 		return t.Unapplied
 	case isTime && s.sent.Exists() && s.stored.Exists() && (culprit == nil || t.before.Exists()):
-		return utcTimes.ID
+		return UTCTimesRule
 	case culprit != nil:
 		return culprit.ID
 	case t.tooLarge:
-		return tooLarge.ID
+		return TooLargeRule
 	default:
 		return t.Unapplied
 	}

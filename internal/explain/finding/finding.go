@@ -145,7 +145,7 @@ func (n *Notes) rejections(request jsontree.Value) []Finding {
 	for _, fault := range faults {
 		f := Finding{Kind: Rejected, Field: fault.Field, Rule: fault.Rule, Message: fault.Message}
 		if f.Rule == "" {
-			f.Rule = generalRule(fault.Code).ID
+			f.Rule = generalRule(fault.Code)
 		}
 		if f.Field != "" {
 			f.Sent = raw(sent.At(f.Field))

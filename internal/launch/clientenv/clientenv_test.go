@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/emulator/emulator/internal/cloud/keyfile"
 )
 
 var target = Target{URL: &url.URL{Scheme: "http", Host: "emulator:8080"}, Folder: "files"}
@@ -73,7 +75,7 @@ func TestBundleKeepsEarlierRoots(t *testing.T) {
 		t.Fatal(err)
 	}
 	current := Environment{"SSL_CERT_FILE": roots}
-	if err := here.WriteFiles(current, []byte("ours\n"), Key{}); err != nil {
+	if err := here.WriteFiles(current, []byte("ours\n"), keyfile.Key{}); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := os.ReadFile(here.Changes(current)["SSL_CERT_FILE"]); string(got) != "ours\nearlier\n" {

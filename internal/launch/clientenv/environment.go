@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/emulator/emulator/internal/cloud/keyfile"
 )
 
 // Environment holds variables by name. Among changes, an empty value removes one.
@@ -40,7 +42,7 @@ func (e Environment) Apply(entries []string) []string {
 
 // Project returns the project that clients will use.
 func (e Environment) Project() string {
-	return e.first(DefaultProject, "GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT")
+	return e.first(keyfile.DefaultProject, "GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT")
 }
 
 func (e Environment) first(fallback string, names ...string) string {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/emulator/emulator/internal/cloud/keyfile"
 	"github.com/emulator/emulator/internal/support/atomicfile"
 )
 
@@ -24,7 +25,7 @@ const (
 var systemBundles = []string{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}
 
 // WriteFiles fills the target's folder with the files that its variables name.
-func (t Target) WriteFiles(current Environment, ca []byte, key Key) error {
+func (t Target) WriteFiles(current Environment, ca []byte, key keyfile.Key) error {
 	if err := os.MkdirAll(t.path(gcloudFolder), 0o700); err != nil {
 		return fmt.Errorf("making the folder for the clients' files: %w", err)
 	}

@@ -16,10 +16,11 @@ import (
 
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/paste"
 )
 
-var router = rest.NewRouter(fakes.APIs())
+var router = rest.NewRouter(fakes.APIs(inside.Key{}))
 
 func read(text string) (*paste.Paste, error) { return paste.Read(strings.NewReader(text), router) }
 

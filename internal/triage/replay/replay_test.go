@@ -15,12 +15,13 @@ import (
 
 	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/front/rest"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/replay"
 	"github.com/emulator/emulator/server"
 )
 
 var options = replay.Options{
-	Router: rest.NewRouter(fakes.APIs()), Rules: server.Rules(),
+	Router: rest.NewRouter(fakes.APIs(inside.Key{})), Rules: server.Rules(),
 	Start: func(asOf string, now time.Time) (http.Handler, error) {
 		return server.New(server.Options{AsOf: asOf, FixedTime: now, Seed: new(int64(1))})
 	},

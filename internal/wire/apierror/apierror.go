@@ -83,6 +83,13 @@ func (e *Error) At(field string) *Error {
 	return &changed
 }
 
+// By names the rule behind the refusal.
+func (e *Error) By(rule string) *Error {
+	changed := *e
+	changed.Rule = rule
+	return &changed
+}
+
 // WithReason sets errors[].reason.
 func (e *Error) WithReason(reason string) *Error {
 	changed := *e

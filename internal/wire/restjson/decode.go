@@ -48,8 +48,8 @@ func (d Dialect) Unmarshal(value jsontree.Value, into proto.Message) error {
 // Wire returns the wire form of a message written as JSON.
 func (d Dialect) Wire(typ *schema.Message, value jsontree.Value) ([]byte, error) {
 	if value.Kind != jsontree.Object {
-		return nil, invalidPayload.Refuse(apierror.Invalidf(
-			`Invalid JSON payload received. Unknown name "": Root element must be a message.`))
+		return nil, apierror.Invalidf(
+			`Invalid JSON payload received. Unknown name "": Root element must be a message.`).By(InvalidJSONRule)
 	}
 	dec := decoder{Dialect: d}
 	wire := dec.members(nil, typ, value)
@@ -95,11 +95,11 @@ func (d *decoder) where() string {
 }
 
 func (d *decoder) unknownName(name, problem string) {
-	d.fault(unknownField.Refuse(apierror.Invalidf("Invalid JSON payload received. Unknown name %.500q%s: %s", name, d.where(), problem)))
+	d.fault(apierror.Invalidf("Invalid JSON payload received. Unknown name %.500q%s: %s", name, d.where(), problem).By(UnknownFieldRule))
 }
 
 func (d *decoder) invalid(what, problem string) {
-	d.fault(invalidValue.Refuse(apierror.Invalidf("Invalid value%s (%s), %.500s", d.where(), what, problem)))
+	d.fault(apierror.Invalidf("Invalid value%s (%s), %.500s", d.where(), what, problem).By(InvalidValueRule))
 }
 
 func (d *decoder) enter(step jsontree.Step) { d.at = append(d.at, step) }

@@ -155,7 +155,7 @@ func (a *armed) pick(call *api.Call, project string) (Effect, bool) {
 	}
 	effect := Effect{Delay: a.delay, Drop: a.DropConnection, OperationFailure: f.FailOperation.failure(), JobFailure: f.FailJob.failure()}
 	if f.Error != nil {
-		effect.Refusal = finding.InjectedFault.Refuse(f.Error.failure().Err())
+		effect.Refusal = apierror.From(f.Error.failure().Err()).By(finding.InjectedFaultRule)
 	}
 	return effect, true
 }

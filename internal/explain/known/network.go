@@ -1,5 +1,4 @@
-// Package vpc is what Dataproc's and GKE's rules may know about networks.
-package vpc
+package known
 
 // Network is a network that exists in the emulator. Rules get nil for any
 // other, and take it as given.

@@ -1,5 +1,4 @@
-// Package kms fakes the key rings and keys that clusters name. It does no cryptography.
-package kms
+package fakes
 
 import (
 	"github.com/emulator/emulator/fakes/internal/plain"
@@ -9,8 +8,8 @@ import (
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
-// API returns the fake.
-func API() *api.API {
+// kmsAPI fakes the key rings and keys that clusters name. It does no cryptography.
+func kmsAPI() *api.API {
 	service := plain.Standard("cloudkms", "/v1/")
 	rings := &plain.Collection{
 		Service: service, Path: "projects/*/locations/*/keyRings", Kind: "KeyRing", IDParameter: "keyRingId", IAM: true, Permanent: true,

@@ -1,5 +1,4 @@
-// Package oauth hands out made-up tokens. No credentials are checked anywhere.
-package oauth
+package fakes
 
 import (
 	"github.com/emulator/emulator/fakes/internal/plain"
@@ -9,8 +8,8 @@ import (
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
-// APIs returns the token endpoint's host and the userinfo endpoint's.
-func APIs() []*api.API {
+// oauthAPIs hands out made-up tokens. No credentials are checked anywhere.
+func oauthAPIs() []*api.API {
 	token := plain.Texts("access_token", identity.Token, "token_type", "Bearer").With("expires_in", jsontree.Int(3599))
 	user := plain.Texts("sub", "100000000000000000001", "email", identity.Email).With("email_verified", jsontree.Flag(true))
 	return []*api.API{

@@ -1,4 +1,5 @@
-package clientenv
+// Package keyfile makes the credentials of the one caller that the emulator knows.
+package keyfile
 
 import (
 	"crypto/rand"
@@ -33,8 +34,8 @@ var privateKey = sync.OnceValues(func() ([]byte, error) {
 	return x509.MarshalPKCS8PrivateKey(key)
 })
 
-// NewKey returns a key that is exchanged for tokens at the emulator with a plain URL.
-func NewKey(emulatorURL, project string) (Key, error) {
+// New returns a key that is exchanged for tokens at the emulator with a plain URL.
+func New(emulatorURL, project string) (Key, error) {
 	der, err := privateKey()
 	return Key{
 		Type: "service_account", ProjectID: project, PrivateKeyID: "emulator", ClientEmail: identity.Email, ClientID: "100000000000000000001",

@@ -1,5 +1,4 @@
-// Package secretmanager fakes the secrets that hold a node's registry certificates.
-package secretmanager
+package fakes
 
 import (
 	"strconv"
@@ -17,8 +16,8 @@ import (
 // payloads are kept apart, so that the inspector does not show them.
 var payloads = state.Records[plain.Doc]("secretmanager.payload")
 
-// API returns the fake.
-func API() *api.API {
+// secretManagerAPI fakes the secrets that hold a node's registry certificates.
+func secretManagerAPI() *api.API {
 	service := plain.Standard("secretmanager", "/v1/")
 	service.Stamp = func(tx *state.Tx, _ *plain.Collection, name string, doc plain.Doc) plain.Doc {
 		numbered := strings.Replace(name, "projects/"+tx.Project(), "projects/"+mint.ProjectNumber(tx.Project()), 1)
@@ -48,14 +47,14 @@ func API() *api.API {
 	}}
 	versions.Actions = map[string]plain.Action{
 		"POST :enable": versions.SetState("ENABLED"), "POST :disable": versions.SetState("DISABLED"),
-		"POST :destroy": versions.SetState("DESTROYED"), "GET :access": access,
+		"POST :destroy": versions.SetState("DESTROYED"), "GET :access": accessSecret,
 	}
 	a := plain.API("secretmanager", secrets, versions)
 	a.Bookkeeping, a.Adopt = []state.Kind{payloads.Kind()}, nil
 	return a
 }
 
-func access(tx *state.Tx, name string, version, _ plain.Doc) (plain.Doc, error) {
+func accessSecret(tx *state.Tx, name string, version, _ plain.Doc) (plain.Doc, error) {
 	if condition := version.Get("state").Text; condition != "ENABLED" {
 		return plain.Doc{}, apierror.Preconditionf("Secret Version [%s] is in %s state.", version.Get("name").Text, condition)
 	}
