@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// ErrNoRequest is what Read's error wraps when the text holds no request, not even a damaged one.
+var ErrNoRequest = errors.New("found no Dataproc or GKE request")
+
 const howToCapture = `To capture one:
   Terraform  TF_LOG=DEBUG terraform apply 2> debug.log
   Pulumi     TF_LOG=DEBUG pulumi up --logtostderr --logflow -v=9 2> debug.log
@@ -47,18 +50,18 @@ func (c *collection) finish() (*Paste, error) {
 }
 
 func (c *collection) nothingFound() error {
-	cause := "found no Dataproc or GKE request"
+	var cause string
 	switch {
 	case !c.hasText:
-		cause += ": the text is empty"
+		cause = ": the text is empty"
 	case c.closingEntries > 0:
-		cause += ": these audit entries hold none; the first entry of an operation does"
+		cause = ": these audit entries hold none; the first entry of an operation does"
 	case len(c.others) > 0:
-		cause += ", only calls to " + strings.Join(c.others, ", ")
+		cause = ", only calls to " + strings.Join(c.others, ", ")
 	default:
-		cause += "; a plan, a configuration or an error message does not hold one"
+		cause = "; a plan, a configuration or an error message does not hold one"
 	}
-	return fmt.Errorf("%s.\n%s", cause, howToCapture)
+	return fmt.Errorf("%w%s.\n%s", ErrNoRequest, cause, howToCapture)
 }
 
 // settleBare makes requests of the bare messages, except those that only repeat or describe another.
