@@ -50,7 +50,7 @@ func (t Target) Changes(current Environment) Environment {
 		}
 	}
 	maps.Copy(changes, t.proxy(current))
-	maps.Copy(changes, t.credentials())
+	maps.Copy(changes, t.credentials(current))
 	maps.Copy(changes, t.noSideCalls())
 	if t.Endpoints {
 		maps.Copy(changes, t.endpoints())
@@ -74,7 +74,7 @@ func (t Target) defaults(current Environment) Environment {
 		"GOOGLE_REGION": region, "CLOUDSDK_DATAPROC_REGION": region, "GOOGLE_ZONE": zone,
 		"CLOUDSDK_CORE_DISABLE_PROMPTS": "1",
 		// Creating a GKE cluster would otherwise switch the user's own kubectl to it.
-		"KUBECONFIG": t.path(kubeconfig),
+		"KUBECONFIG": t.projectPath(current, kubeconfig),
 	}
 }
 
@@ -116,10 +116,11 @@ func coversGoogle(entry string) bool {
 
 // credentials gives the provider a key and no token: its acceptance tests need
 // the key, and some versions refuse both together.
-func (t Target) credentials() Environment {
+func (t Target) credentials(current Environment) Environment {
+	key := t.projectPath(current, keyFile)
 	return Environment{
-		"GOOGLE_CREDENTIALS": t.path(keyFile), "GOOGLE_APPLICATION_CREDENTIALS": t.path(keyFile),
-		"CLOUDSDK_AUTH_ACCESS_TOKEN": identity.Token, "CLOUDSDK_CONFIG": t.path(gcloudFolder),
+		"GOOGLE_CREDENTIALS": key, "GOOGLE_APPLICATION_CREDENTIALS": key,
+		"CLOUDSDK_AUTH_ACCESS_TOKEN": identity.Token, "CLOUDSDK_CONFIG": t.projectPath(current, gcloudFolder),
 	}
 }
 
