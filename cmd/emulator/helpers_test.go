@@ -47,8 +47,9 @@ func request() {
 // served is an "emulator serve" process.
 type served struct {
 	*exec.Cmd
-	url string
-	log *bufio.Reader // what follows the first line
+	url  string
+	log  *bufio.Reader // what follows the first line
+	pipe io.Closer
 }
 
 var listeningAt = regexp.MustCompile(`listening.*(http://[\d.:]+)`)
@@ -64,7 +65,7 @@ func startServe(folder string, env []string, args ...string) (*served, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.log = bufio.NewReader(pipe)
+	s.log, s.pipe = bufio.NewReader(pipe), pipe
 	line, _ := s.log.ReadString('\n')
 	found := listeningAt.FindStringSubmatch(line)
 	if found == nil {

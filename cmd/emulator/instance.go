@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"strconv"
 	"time"
@@ -44,19 +43,20 @@ func (f *instanceFlags) register(flags *pflag.FlagSet, logFormat string) {
 	flags.StringVar(&f.logFormat, "log-format", logFormat, "the `format` of the line logged for each request: text, json or none")
 }
 
-// instance is a listening emulator and the file that keeps its state.
+// instance is a listening emulator, its log and the file that keeps its state.
 type instance struct {
 	*server.Server
-	logger *slog.Logger
-	state  *stateFile // nil without --state
+	log   *logQueue
+	state *stateFile // nil without --state
 }
 
 func (f *instanceFlags) start(address string) (*instance, error) {
-	logger, err := newLogger(f.logFormat)
+	outliveReaders()
+	log, err := newLog(os.Stderr, f.logFormat)
 	if err != nil {
 		return nil, err
 	}
-	f.options.Logger = logger
+	f.options.Logger = log.Logger
 	s, err := server.New(f.options)
 	if err != nil {
 		return nil, err
@@ -66,43 +66,39 @@ func (f *instanceFlags) start(address string) (*instance, error) {
 			return nil, err
 		}
 	}
-	i := &instance{Server: s, logger: logger}
+	i := &instance{Server: s, log: log}
 	if f.state != "" {
 		if i.state, err = openStateFile(s, f.state); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.Listen(address); err != nil {
-		return nil, fmt.Errorf("cannot listen on %s: %w", address, rootCause(err))
-	}
-	if i.state != nil {
-		if err := i.state.keepSaving(logger); err != nil {
-			s.Close()
-			return nil, err
+	if err := i.listen(address); err != nil {
+		if i.Close(); i.state != nil {
+			i.state.lock.release()
 		}
+		return nil, err
 	}
 	return i, nil
 }
 
+func (i *instance) listen(address string) error {
+	if err := i.Listen(address); err != nil {
+		return fmt.Errorf("cannot listen on %s: %w", address, rootCause(err))
+	}
+	if i.state == nil {
+		return nil
+	}
+	return i.state.keepSaving(i.log.Logger)
+}
+
 // stop ends the last request before the last save, so that no answered write is lost.
 func (i *instance) stop() error {
+	defer i.log.flush()
 	i.Close()
 	if i.state == nil {
 		return nil
 	}
 	return i.state.close()
-}
-
-func newLogger(format string) (*slog.Logger, error) {
-	switch format {
-	case "text":
-		return slog.New(slog.NewTextHandler(os.Stderr, nil)), nil
-	case "json":
-		return slog.New(slog.NewJSONHandler(os.Stderr, nil)), nil
-	case "none": // a refused host or a failed save must still be heard of
-		return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})), nil
-	}
-	return nil, fmt.Errorf("the log format is text, json or none, not %q", format)
 }
 
 func loadFile(s *server.Server, path string) error {

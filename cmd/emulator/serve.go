@@ -6,7 +6,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -25,7 +24,7 @@ func serveCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			tuneCollector()
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := signal.NotifyContext(command.Context(), forwardedSignals()...)
 			defer stop()
 			if err := fillFromEnvironment(command.Flags()); err != nil {
 				return err
@@ -35,9 +34,9 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			if flags.logFormat == "json" {
-				emulator.logger.Info("listening", "url", emulator.URL())
+				emulator.log.Info("listening", "url", emulator.URL())
 			} else {
-				fmt.Fprintln(os.Stderr, "listening on", emulator.URL())
+				_, _ = fmt.Fprintln(emulator.log, "listening on", emulator.URL())
 			}
 			<-ctx.Done()
 			return emulator.stop()

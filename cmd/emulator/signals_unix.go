@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// forwardedSignals are those that ask a process to end.
 func forwardedSignals() []os.Signal {
 	signals := []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM}
 	if signal.Ignored(syscall.SIGHUP) { // catching it would undo nohup, for the child too
@@ -17,6 +18,10 @@ func forwardedSignals() []os.Signal {
 	}
 	return append(signals, syscall.SIGHUP)
 }
+
+// outliveReaders makes a write to a closed standard stream fail, where it would end the process.
+// The signal is caught and not ignored, as a child would inherit that.
+func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 // terminalDelivered reports whether a signal is taken to come from the keyboard,
 // which sends it to the whole foreground group, the child included.

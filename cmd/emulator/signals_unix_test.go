@@ -75,13 +75,21 @@ func TestServeLogsOneLineARequest(t *testing.T) {
 	}
 }
 
-func TestStateIsSavedOnSIGTERM(t *testing.T) {
+func TestAnUnreadLogHoldsUpNothing(t *testing.T) {
 	t.Parallel()
-	folder := t.TempDir()
-	s := serveForTest(t, folder, "--state", "state.json")
+	path := filepath.Join(t.TempDir(), "state.json")
+	s := serveForTest(t, "", "--state", path)
+	watchdog := time.AfterFunc(time.Minute, func() { _ = s.Process.Kill() }) // turns a hang into a failure
+	defer watchdog.Stop()
+	for range 2000 { // several times what a pipe holds
+		s.succeeds(t, http.MethodGet, clustersPath, "")
+	}
 	s.create(t, "kept")
-	s.terminate(t)
-	serveForTest(t, folder, "--state", "state.json").succeeds(t, http.MethodGet, clustersPath+"/kept", "")
+	_ = s.Process.Signal(syscall.SIGTERM)
+	if err := s.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	wantCluster(t, path, "kept")
 }
 
 func TestStateIsSavedWhileServing(t *testing.T) {
@@ -89,10 +97,7 @@ func TestStateIsSavedWhileServing(t *testing.T) {
 	folder := t.TempDir()
 	s := serveForTest(t, folder, "--state", "state.json")
 	s.create(t, "kept")
-	waitFor(t, 20*time.Millisecond, func() bool {
-		text, _ := os.ReadFile(filepath.Join(folder, "state.json"))
-		return bytes.Contains(text, []byte("clusters/kept"))
-	})
+	waitForSave(t, filepath.Join(folder, "state.json"), "kept")
 	s.kill()
 	serveForTest(t, folder, "--state", "state.json").succeeds(t, http.MethodGet, clustersPath+"/kept", "")
 }
@@ -110,7 +115,10 @@ func TestKillDuringASaveLeavesTheOldFileWhole(t *testing.T) {
 		s = serveForTest(t, folder, "--state", path)
 		s.succeeds(t, http.MethodPost, "/storage/v1/b?project=p", `{"name": "bucket"}`)
 		s.succeeds(t, http.MethodPost, "/upload/storage/v1/b/bucket/o?uploadType=media&name=large", strings.Repeat("x", 4<<20))
-		hasDraft := func() bool { files, _ := os.ReadDir(folder); return len(files) > 1 }
+		hasDraft := func() bool {
+			drafts, _ := filepath.Glob(filepath.Join(folder, ".state.json.*"))
+			return len(drafts) > 0
+		}
 		replaced := func() bool { info, err := os.Stat(path); return err != nil || info.Size() != int64(len(old)) }
 		_ = s.Process.Signal(syscall.SIGTERM)
 		waitFor(t, 100*time.Microsecond, func() bool { return hasDraft() || replaced() })

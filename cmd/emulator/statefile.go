@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -26,20 +27,26 @@ type stateFile struct {
 	server     *server.Server
 	path       string
 	mode       fs.FileMode
-	saved      [sha256.Size]byte
+	lock       stateLock
+	written    fs.FileInfo // of the file as it was last read or written
+	sum        []byte      // of its text
 	stop, done chan struct{}
 }
 
-// openStateFile loads the file if there is one.
+// openStateFile locks the file, and loads it if there is one.
 func openStateFile(s *server.Server, path string) (*stateFile, error) {
-	f := &stateFile{server: s, path: path, mode: 0o600, stop: make(chan struct{}), done: make(chan struct{})}
+	f := &stateFile{server: s, path: path, mode: 0o600, lock: lockFor(path), stop: make(chan struct{}), done: make(chan struct{})}
 	if err := f.load(); err != nil {
+		f.lock.release()
 		return nil, fmt.Errorf("cannot use the state file %s, which is left as it is: %w", path, err)
 	}
 	return f, nil
 }
 
 func (f *stateFile) load() error {
+	if err := f.lock.hold(); err != nil {
+		return err
+	}
 	info, err := os.Stat(f.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -62,7 +69,8 @@ func (f *stateFile) load() error {
 	if content.Snapshot == nil {
 		return errors.New("it is not a snapshot; what gcloud printed goes to --load")
 	}
-	f.saved = sha256.Sum256(text)
+	sum := sha256.Sum256(text)
+	f.written, f.sum = info, sum[:]
 	return f.server.Load(bytes.NewReader(text))
 }
 
@@ -89,25 +97,50 @@ func (f *stateFile) keepSaving(logger *slog.Logger) error {
 	return nil
 }
 
+// close saves for the last time. What the file cannot take goes to a temporary one, so that nothing is lost.
 func (f *stateFile) close() error {
 	close(f.stop)
 	<-f.done
-	return f.save()
-}
-
-// save writes the state if it has changed.
-func (f *stateFile) save() error {
-	var text bytes.Buffer
-	if err := f.server.Save(&text, server.AllProjects); err != nil {
-		return fmt.Errorf("saving the state: %w", err)
-	}
-	sum := sha256.Sum256(text.Bytes())
-	if sum == f.saved {
+	defer f.lock.release()
+	err := f.save()
+	if err == nil {
 		return nil
 	}
-	if err := atomicfile.Write(f.path, text.Bytes(), f.mode); err != nil {
+	spare, noSpare := os.CreateTemp("", "emulator-state-*.json")
+	if noSpare == nil {
+		noSpare = errors.Join(f.server.Save(spare, server.AllProjects), spare.Close())
+	}
+	if noSpare != nil {
+		return errors.Join(err, noSpare)
+	}
+	return fmt.Errorf("%w\nThe state is in %s instead", err, spare.Name())
+}
+
+// save writes the state unless the file holds it.
+func (f *stateFile) save() error {
+	if err := f.lock.hold(); err != nil {
+		return fmt.Errorf("saving the state to %s: %w", f.path, err)
+	}
+	if f.isCurrent() {
+		return nil
+	}
+	sum := sha256.New()
+	written, err := atomicfile.Stream(f.path, f.mode, func(w io.Writer) error {
+		return f.server.Save(io.MultiWriter(w, sum), server.AllProjects)
+	})
+	if err != nil {
 		return fmt.Errorf("saving the state: %w", err)
 	}
-	f.saved = sum
+	f.written, f.sum = written, sum.Sum(nil)
 	return nil
+}
+
+// isCurrent reports whether the file is still the one last seen, and the state still the one in it.
+func (f *stateFile) isCurrent() bool {
+	now, err := os.Stat(f.path)
+	if err != nil || !os.SameFile(now, f.written) || now.Size() != f.written.Size() || !now.ModTime().Equal(f.written.ModTime()) {
+		return false
+	}
+	sum := sha256.New()
+	return f.server.Save(sum, server.AllProjects) == nil && bytes.Equal(sum.Sum(nil), f.sum)
 }
