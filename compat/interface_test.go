@@ -2,6 +2,7 @@ package compat
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,11 +17,21 @@ var interfaces = map[string]func(*testing.T, program) listing{
 	"flags.txt": flagsOf, "routes.txt": routesOf, "rules.txt": rulesOf, "output.txt": outputOf,
 }
 
+// corrected are the released results that were wrong.
+var corrected = []string{
+	// Loading these moved the clock of every other project. The project's own part now holds their sum.
+	"GET /snapshot?project=p .clockOffsetNanos", "GET /snapshot?project=p .operationTimeNanos",
+}
+
 func TestReleasedScriptsStillWork(t *testing.T) {
 	for file, list := range interfaces {
 		t.Run(file, func(t *testing.T) {
 			now := list(t, build(t, thisTree))
-			eachRelease(t, func(t *testing.T, records string) { fail(t, readListing(t, records, file).brokenBy(now)) })
+			eachRelease(t, func(t *testing.T, records string) {
+				released := readListing(t, records, file)
+				maps.DeleteFunc(released, func(name, _ string) bool { return slices.Contains(corrected, name) })
+				fail(t, released.brokenBy(now))
+			})
 		})
 	}
 }

@@ -50,7 +50,7 @@ func secretManagerAPI() *api.API {
 		"POST :destroy": versions.SetState("DESTROYED"), "GET :access": accessSecret,
 	}
 	a := plain.API("secretmanager", secrets, versions)
-	a.Bookkeeping, a.Adopt = []state.Kind{payloads.Kind()}, nil
+	a.Bookkeeping, a.Adopt = []*state.Kind{payloads.Kind()}, nil
 	return a
 }
 

@@ -1,8 +1,11 @@
 package server
 
 import (
+	"google.golang.org/grpc/mem"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/wire/schema"
 )
 
@@ -14,15 +17,28 @@ type publicCodec struct{}
 
 func (publicCodec) Name() string { return "proto" }
 
-func (publicCodec) Marshal(value any) ([]byte, error) {
-	m, _ := value.(proto.Message)
-	wire, err := proto.Marshal(m)
-	return schema.Of(m).Strip(wire), err
+func (publicCodec) Marshal(value any) (mem.BufferSlice, error) {
+	answer, ours := value.(api.Answer)
+	if !ours {
+		answer.Message, _ = value.(proto.Message)
+	}
+	parts := mem.BufferSlice{publicWire(answer.Message)}
+	if answer.Items != nil {
+		tag := protowire.EncodeTag(schema.Of(answer.Message).Field(answer.Field).Number, protowire.BytesType)
+		for item := range answer.Items {
+			wire := publicWire(item)
+			parts = append(parts, mem.SliceBuffer(protowire.AppendVarint(protowire.AppendVarint(nil, tag), uint64(len(wire)))), wire)
+		}
+	}
+	return parts, nil
 }
 
-func (publicCodec) Unmarshal(wire []byte, value any) error {
+func publicWire(m proto.Message) mem.SliceBuffer { return schema.Of(m).Strip(schema.Marshal(m)) }
+
+func (publicCodec) Unmarshal(parts mem.BufferSlice, value any) error {
+	wire := parts.Materialize()
 	if raw, ok := value.(*rawMessage); ok {
-		*raw = wire // grpc-go gives a codec of this kind a copy
+		*raw = wire
 		return nil
 	}
 	m, _ := value.(proto.Message)

@@ -10,9 +10,8 @@ import (
 
 	"github.com/emulator/emulator/internal/front/rest"
 	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/server/internal/control"
 )
-
-const controlPrefix = "/_emulator"
 
 // ServeHTTP serves REST, the control routes and, over HTTP/2, gRPC.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -22,18 +21,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.refuseHost(w, r)
 	case r.Method == http.MethodConnect:
 		if s.listener == nil || s.listener.Tunnel(w) != nil {
-			writeError(w, apierror.Unimplemented("CONNECT on this kind of connection"))
+			rest.WriteError(w, apierror.Unimplemented("CONNECT on this kind of connection"))
 		}
 	case r.ProtoMajor == 2 && strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc"):
 		s.serveGRPC(w, r)
-	case r.URL.Path == controlPrefix+"/healthz":
+	case r.URL.Path == control.Prefix+"/healthz":
 		_, _ = w.Write([]byte("ok\n"))
-	case isCrossSite(r):
-		writeError(w, apierror.Newf(codes.PermissionDenied, "The emulator does not answer another site's page."))
+	case control.IsCrossSite(r):
+		rest.WriteError(w, apierror.Newf(codes.PermissionDenied, "The emulator does not answer another site's page."))
 	case r.URL.Path == "/" && r.Method == http.MethodGet && !rest.IsGoogleHost(r.Host):
-		http.Redirect(w, r, controlPrefix+"/", http.StatusFound)
-	case r.URL.Path == controlPrefix || strings.HasPrefix(r.URL.Path, controlPrefix+"/"):
-		s.control().ServeHTTP(w, r)
+		http.Redirect(w, r, control.Prefix+"/", http.StatusFound)
+	case r.URL.Path == control.Prefix || strings.HasPrefix(r.URL.Path, control.Prefix+"/"):
+		s.routes().ServeHTTP(w, r)
 	default:
 		s.rest.ServeHTTP(w, r)
 	}
@@ -55,12 +54,5 @@ func (s *Server) refuseHost(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	writeError(w, apierror.Newf(codes.PermissionDenied, "%s", message))
-}
-
-func writeError(w http.ResponseWriter, err error) {
-	refusal := apierror.From(err)
-	w.Header().Set("Content-Type", "application/json; charset=UTF-8")
-	w.WriteHeader(refusal.Status())
-	_, _ = w.Write(append(rest.Envelope(refusal, false), '\n'))
+	rest.WriteError(w, apierror.Newf(codes.PermissionDenied, "%s", message))
 }

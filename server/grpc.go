@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -22,24 +23,29 @@ import (
 	"github.com/emulator/emulator/internal/wire/schema"
 )
 
+type sentKey struct{}
+
 func (s *Server) serveGRPC(w http.ResponseWriter, r *http.Request) {
-	meter := s.bodies.Meter(r.Body)
+	meter := s.budget.Meter(r.RemoteAddr, r.Body) // no project is known before the whole message is
 	defer meter.Release()
-	metered := *r
+	// grpc-go sends an answer after its handler has returned, so a turn that covers the sending ends with this context.
+	sent, markSent := context.WithCancel(context.Background())
+	defer markSent()
+	metered := r.WithContext(context.WithValue(r.Context(), sentKey{}, sent))
 	metered.Body = meter
-	s.grpc().ServeHTTP(w, &metered)
+	s.grpc().ServeHTTP(w, metered)
 }
 
 func (s *Server) newGRPC() *grpc.Server {
 	server := grpc.NewServer(
-		grpc.ForceServerCodec(publicCodec{}),
+		grpc.ForceServerCodecV2(publicCodec{}),
 		grpc.MaxRecvMsgSize(rest.MaxBody),
 		grpc.UnknownServiceHandler(s.serveUnknownRPC),
 	)
 	healthy := health.NewServer()
 	for _, a := range apis() {
 		for _, service := range a.Services {
-			server.RegisterService(s.intercepted(a, *service.Desc), service.Impl)
+			server.RegisterService(s.intercepted(a, &service), service.Impl)
 			healthy.SetServingStatus(service.Desc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 		}
 	}
@@ -50,24 +56,26 @@ func (s *Server) newGRPC() *grpc.Server {
 
 // intercepted wraps each method of a service. An interceptor would come too late:
 // grpc-go decodes before it, and answers INTERNAL to a request that does not decode.
-func (s *Server) intercepted(a *api.API, service grpc.ServiceDesc) *grpc.ServiceDesc {
-	service.Methods = slices.Clone(service.Methods)
-	for i, method := range service.Methods {
-		service.Methods[i].Handler = func(impl any, ctx context.Context, receive func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
+func (s *Server) intercepted(a *api.API, service *api.Service) *grpc.ServiceDesc {
+	desc := *service.Desc
+	desc.Methods = slices.Clone(desc.Methods)
+	for i, method := range service.Desc.Methods {
+		desc.Methods[i].Handler = func(_ any, ctx context.Context, receive func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
 			var wire rawMessage
 			if err := receive(&wire); err != nil {
 				return nil, err
 			}
-			defer s.bodies.TakeTurn(len(wire))()
-			call := newRPCCall(ctx, "/"+service.ServiceName+"/"+method.MethodName)
+			call := newRPCCall(ctx, "/"+desc.ServiceName+"/"+method.MethodName)
 			call.API = a
-			return s.serveRPC(ctx, call, wire, method, impl)
+			return s.serveRPC(ctx, call, wire, service, &method)
 		}
 	}
-	return &service
+	return &desc
 }
 
-func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, method grpc.MethodDesc, impl any) (_ any, err error) {
+func (s *Server) serveRPC(
+	ctx context.Context, call *api.Call, wire []byte, service *api.Service, method *grpc.MethodDesc,
+) (answer api.Answer, err error) {
 	// grpc-go runs this in a goroutine of its own, where net/http's recovery does not reach.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -75,23 +83,46 @@ func (s *Server) serveRPC(ctx context.Context, call *api.Call, wire []byte, meth
 			err = apierror.Bug(cause)
 		}
 	}()
+	defer func() {
+		if sent, ok := ctx.Value(sentKey{}).(context.Context); ok && call.IsList() {
+			context.AfterFunc(sent, call.Turn.End)
+		} else {
+			call.Turn.End()
+		}
+	}()
 	var malformed error
-	decode := func(request any) error {
-		call.Request, _ = request.(proto.Message)
-		malformed = decodeRPC(call, wire)
+	decode := func(request proto.Message) error {
+		call.Request = request
+		call.Turn = s.budget.ForBody(projectIn(schema.Of(request), wire), len(wire))
+		if malformed = decodeRPC(call, wire); call.IsList() {
+			call.Turn.End()
+			call.Turn = s.budget.ForList(call.Project())
+		}
 		return nil
 	}
-	run := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
-		err = s.intercept(ctx, call, func(tx *state.Tx) (err error) {
-			if malformed != nil {
-				return malformed
+	err = service.Invoke(ctx, method, decode, func(request proto.Message, handle api.Handler) error {
+		return s.intercept(ctx, call, func(tx *state.Tx) (err error) {
+			if err = malformed; err == nil {
+				answer, err = handle(tx, request)
 			}
-			response, err = handler(tx.Context(ctx), request)
 			return err
 		})
-		return response, err
+	})
+	return answer, err
+}
+
+// projectIn finds the project that a request names at its top level, without decoding it; "" if there is none.
+func projectIn(typ *schema.Message, wire []byte) (project string) {
+	for chunk := range schema.Chunks(wire) {
+		switch f := typ.Numbered(chunk.Number); {
+		case f == nil:
+		case f.Name == "projectId":
+			project = cmp.Or(project, string(chunk.Bytes))
+		case f.Name == "name" || f.Name == "parent" || f.Name == "resource":
+			project = cmp.Or(names.Segment(string(chunk.Bytes), "projects"), project)
+		}
 	}
-	return method.Handler(impl, ctx, decode, run)
+	return project
 }
 
 // decodeRPC fills a call's request from its wire form, and describes it as if it had come over REST.
@@ -109,6 +140,9 @@ func decodeRPC(call *api.Call, wire []byte) error {
 	call.Verb, call.Target = binding.Verb, rest.Target(path)
 	if err != nil {
 		return err
+	}
+	if call.Project() == "" { // GKE takes a partial name beside its older ids
+		call.Owner = func(tx *state.Tx) string { return tx.ProjectID(projectIn(typ, wire)) }
 	}
 	// What REST could not have said, such as a time in the year 20000, is refused here too.
 	call.Sent = dialect.Tree(call.Request)

@@ -1,15 +1,19 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
 
 	"github.com/emulator/emulator/internal/cloud/mint"
+	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/front/api"
@@ -29,7 +33,13 @@ func (s *Server) intercept(ctx context.Context, call *api.Call, handle func(*sta
 		entry.Notes = &finding.Notes{}
 	}
 	effect := s.faults.Take(call, entry.Project)
-	s.wait(ctx, effect.Delay)
+	if effect.Delay > 0 {
+		call.Turn.StandAside(func() { s.wait(ctx, effect.Delay) })
+	}
+	if call.Owner != nil {
+		entry.Project = cmp.Or(call.Owner(s.world.Onlooker()), entry.Project)
+	}
+	entry.Project = strings.Clone(entry.Project) // the journal keeps it, and it may be a slice of the whole request
 	refusal := s.transact(call, entry, effect, handle)
 	s.record(ctx, call, entry, refusal, began)
 	switch {
@@ -49,12 +59,10 @@ func (s *Server) intercept(ctx context.Context, call *api.Call, handle func(*sta
 }
 
 func (s *Server) wait(ctx context.Context, delay time.Duration) {
-	if delay > 0 {
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-		case <-s.closing.Done():
-		}
+	select {
+	case <-time.After(delay):
+	case <-ctx.Done():
+	case <-s.closing.Done():
 	}
 }
 
@@ -73,16 +81,28 @@ func (s *Server) transact(call *api.Call, entry *journal.Entry, effect fault.Eff
 				return err
 			}
 		}
-		err := handle(tx)
 		if entry.Write {
-			entry.BytesRead = tx.BytesRead()
+			*entry.Notes = finding.Notes{} // this may be a second run
+			defer func() { entry.BytesRead = tx.BytesRead() }()
 		}
-		return err
+		return noteForgetting(tx, call, handle(tx))
 	})
 	if err != nil {
 		return apierror.From(err)
 	}
 	return nil
+}
+
+// noteForgetting tells a client that the operation which it misses may be one that its project has forgotten.
+func noteForgetting(tx *state.Tx, call *api.Call, err error) error {
+	if err == nil || !tx.HasForgotten() || names.Segment(call.Target, "operations") == "" {
+		return err
+	}
+	refusal := *apierror.From(err)
+	if refusal.Code == codes.NotFound {
+		refusal.Message += fmt.Sprintf(" (The emulator keeps a project's last %d finished operations, and has dropped older ones.)", state.MaxRetired)
+	}
+	return &refusal
 }
 
 func (s *Server) settings(call *api.Call) (state.Settings, error) {

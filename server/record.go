@@ -48,7 +48,7 @@ func (s *Server) record(ctx context.Context, call *api.Call, entry *journal.Entr
 			slog.Int("status", entry.Status), slog.Duration("took", time.Since(began).Round(time.Microsecond)))
 	}
 	if s.options.OnExchange != nil {
-		s.options.OnExchange(entry.Explained())
+		s.options.OnExchange(exchangeOf(entry))
 	}
 }
 

@@ -32,6 +32,7 @@ import (
 	"github.com/emulator/emulator/internal/store/journal"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/support/inside"
+	"github.com/emulator/emulator/server/internal/control"
 	"github.com/emulator/emulator/server/internal/fault"
 	"github.com/emulator/emulator/server/internal/proxy"
 )
@@ -67,12 +68,13 @@ type Server struct {
 	world   *state.World
 	journal journal.Journal
 	faults  fault.Set
-	bodies  *budget.Budget
+	budget  *budget.Budget
+	panel   *control.Panel
 
-	rest    *rest.Front
-	grpc    func() *grpc.Server
-	control func() http.Handler
-	ca      func() (*proxy.CA, error)
+	rest   *rest.Front
+	grpc   func() *grpc.Server
+	routes func() http.Handler
+	ca     func() (*proxy.CA, error)
 
 	listener *proxy.Listener
 	http     *http.Server
@@ -88,7 +90,7 @@ var (
 
 // New returns an emulator. It is an http.Handler at once; Listen gives it a port.
 func New(options Options) (*Server, error) {
-	s := &Server{options: options, era: era.Latest, bodies: budget.New()}
+	s := &Server{options: options, era: era.Latest, budget: budget.New()}
 	if options.AsOf != "" {
 		var err error
 		if s.era, err = era.Parse(options.AsOf); err != nil {
@@ -107,9 +109,13 @@ func New(options Options) (*Server, error) {
 		OnPanic: s.logPanic,
 	})
 	s.rest = &rest.Front{
-		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Bodies: s.bodies,
+		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Budget: s.budget,
 	}
-	s.grpc, s.control, s.ca = sync.OnceValue(s.newGRPC), sync.OnceValue(s.newControl), sync.OnceValues(proxy.NewCA)
+	s.panel = &control.Panel{
+		APIs: apis(), Era: s.era, World: s.world, Journal: &s.journal, Faults: &s.faults,
+		AllowHosts: options.AllowHosts, Rules: catalogue, CACertificate: s.CACertificate, Replay: s.postReplay,
+	}
+	s.grpc, s.routes, s.ca = sync.OnceValue(s.newGRPC), sync.OnceValue(s.panel.Handler), sync.OnceValues(proxy.NewCA)
 	s.closing, s.close = context.WithCancel(context.Background())
 	if options.CADir != "" {
 		ca, err := proxy.OpenCA(options.CADir)

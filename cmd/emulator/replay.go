@@ -19,6 +19,7 @@ import (
 	"github.com/emulator/emulator/internal/triage/replay"
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/server"
+	"github.com/emulator/emulator/validation"
 )
 
 type replayFlags struct {
@@ -95,7 +96,7 @@ func (f replayFlags) run(command *cobra.Command, path string) error {
 
 func (f replayFlags) options() (replay.Options, error) {
 	options := replay.Options{
-		Router: rest.NewRouter(fakes.APIs(inside.Key{})), Rules: server.Rules(), AsOf: f.asOf,
+		Router: rest.NewRouter(fakes.APIs(inside.Key{})), Rules: validation.Rules(inside.Key{}), AsOf: f.asOf,
 		Start: func(asOf string, now time.Time) (http.Handler, error) {
 			return server.New(server.Options{AsOf: asOf, FixedTime: now, Seed: new(int64(1)), Lenient: f.lenient})
 		},

@@ -62,11 +62,11 @@ func (f *stateFile) load() error {
 		return rootCause(err)
 	}
 	// Load also takes gcloud's output, which the first save would overwrite.
-	content, err := snapshot.Read(bytes.NewReader(text))
+	isSnapshot, err := snapshot.IsSnapshot(bytes.NewReader(text))
 	if err != nil {
 		return err
 	}
-	if content.Snapshot == nil {
+	if !isSnapshot {
 		return errors.New("it is not a snapshot; what gcloud printed goes to --load")
 	}
 	sum := sha256.Sum256(text)

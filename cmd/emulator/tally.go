@@ -10,8 +10,10 @@ import (
 	"sync"
 
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/server"
+	"github.com/emulator/emulator/validation"
 )
 
 // maxListed bounds each list of a report, and so the memory of a long run.
@@ -33,7 +35,7 @@ type tally struct {
 // group is the first of the requests that had the same findings.
 type group struct {
 	title    string
-	findings []server.Finding
+	findings []finding.Finding
 	repeats  int
 }
 
@@ -48,9 +50,18 @@ func (t *tally) add(exchange server.Exchange) {
 	}
 	if exchange.Status == http.StatusNotImplemented {
 		t.addMissing(exchange)
-	} else if shown, _ := report.Fold(exchange.Findings, t.showDefaults); len(shown) > 0 {
+	} else if shown, _ := report.Fold(findingsOf(exchange), t.showDefaults); len(shown) > 0 {
 		t.addFindings(exchange, shown)
 	}
+}
+
+// findingsOf returns an exchange's findings as package report takes them.
+func findingsOf(exchange server.Exchange) []finding.Finding {
+	findings := make([]finding.Finding, len(exchange.Findings))
+	for i, f := range exchange.Findings {
+		findings[i] = finding.Finding(f)
+	}
+	return findings
 }
 
 func (t *tally) addMissing(exchange server.Exchange) {
@@ -65,7 +76,7 @@ func (t *tally) addMissing(exchange server.Exchange) {
 	t.missing[call]++
 }
 
-func (t *tally) addFindings(exchange server.Exchange, shown []server.Finding) {
+func (t *tally) addFindings(exchange server.Exchange, shown []finding.Finding) {
 	var key strings.Builder
 	for _, f := range shown { // the stored value stays out: it often holds a fresh id
 		fmt.Fprintf(&key, "%s %s %q %s %q %q\n", exchange.Method, f.Kind, f.Field, f.Rule, f.Sent, f.Message)
@@ -98,7 +109,7 @@ func (t *tally) write(w io.Writer) {
 	fmt.Fprintf(&text, "emulator: %s; %s\n", report.Count(t.requests, "request"), t.summary())
 	for _, g := range t.groups {
 		fmt.Fprintf(&text, "\n%s%s\n", report.Printable(g.title), times(g.repeats+1))
-		report.WriteFindings(&text, g.findings, server.Rules(), true)
+		report.WriteFindings(&text, g.findings, validation.Rules(inside.Key{}), true)
 	}
 	if len(t.missing) > 0 {
 		text.WriteString("\nNot implemented (answered 501):\n")

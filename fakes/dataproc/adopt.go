@@ -17,38 +17,42 @@ import (
 )
 
 // adopt stores a resource as gcloud described it.
-func adopt(tx *state.Tx, described jsontree.Value) (bool, error) {
+func adopt(in state.Opener, described jsontree.Value) (bool, error) {
 	if described.Get("clusterName").Exists() {
-		return true, adoptCluster(tx, described)
+		return true, adoptCluster(in, described)
 	}
 	if described.Get("jobUuid").Exists() {
 		return true, errors.New("a described job does not say its region, so it cannot be loaded")
 	}
 	switch name := described.Get("name").Text; {
 	case strings.Contains(name, "/"+policies.word+"/"):
-		return true, adoptNamed(tx, policies, described, &pb.AutoscalingPolicy{})
+		return true, adoptNamed(in, policies, described, &pb.AutoscalingPolicy{})
 	case strings.Contains(name, "/"+templates.word+"/"):
-		return true, adoptNamed(tx, templates, described, &pb.WorkflowTemplate{})
+		return true, adoptNamed(in, templates, described, &pb.WorkflowTemplate{})
 	case strings.Contains(name, "/"+batches.word+"/"):
-		return true, adoptNamed(tx, batches, described, &pb.Batch{})
+		return true, adoptNamed(in, batches, described, &pb.Batch{})
 	case strings.Contains(name, "/"+sessions.word+"/"):
-		return true, adoptNamed(tx, sessions, described, &pb.Session{})
+		return true, adoptNamed(in, sessions, described, &pb.Session{})
 	case strings.Contains(name, "/"+sessionTemplates.word+"/"):
-		return true, adoptNamed(tx, sessionTemplates, described, &pb.SessionTemplate{})
+		return true, adoptNamed(in, sessionTemplates, described, &pb.SessionTemplate{})
 	default:
 		return false, nil
 	}
 }
 
-func adoptNamed[T proto.Message](tx *state.Tx, c collection[T], described jsontree.Value, resource T) error {
+func adoptNamed[T proto.Message](in state.Opener, c collection[T], described jsontree.Value, resource T) error {
+	tx, err := in(names.Segment(described.Get("name").Text, "projects"))
+	if err != nil {
+		return err
+	}
 	name, err := c.parse(tx, described.Get("name").Text)
 	if err = cmp.Or(err, restjson.ReadDescribed(described, resource)); err == nil {
-		c.store(tx.In(placeOf(name).project), name, resource)
+		c.store(tx, name, resource)
 	}
 	return err
 }
 
-func adoptCluster(tx *state.Tx, described jsontree.Value) error {
+func adoptCluster(in state.Opener, described jsontree.Value) error {
 	cluster := &pb.Cluster{}
 	if err := restjson.ReadDescribed(described, cluster); err != nil {
 		return err
@@ -58,11 +62,14 @@ func adoptCluster(tx *state.Tx, described jsontree.Value) error {
 	}
 	zone := names.Last(cluster.GetConfig().GetGceClusterConfig().GetZoneUri())
 	region := cmp.Or(cluster.GetLabels()["goog-dataproc-location"], geography.RegionOf(zone))
+	tx, err := in(cluster.GetProjectId())
+	if err != nil {
+		return err
+	}
 	name, err := clusters.compose(tx, cluster.GetProjectId(), region, cluster.GetClusterName())
 	if err != nil {
 		return err
 	}
-	tx = tx.In(placeOf(name).project)
 	clusters.store(tx, name, cluster)
 	// Its schedule starts to count at its next change, or an old copy would vanish at once.
 	tx.Unschedule(clusterExpires, name)

@@ -35,6 +35,9 @@ func (batchService) CreateBatch(ctx context.Context, req *pb.CreateBatchRequest)
 	}
 	return operationOnce(tx, p, "CreateBatch", req.GetRequestId(), func() (*lro.Operation, error) {
 		f := workloadFacts(tx, p, req.GetBatchId(), sent.GetEnvironmentConfig().GetExecutionConfig())
+		for req.GetBatchId() == "" && mintsTakenName(tx, f, sent) {
+			f.Mint = tx.Mint()
+		}
 		batch, err := finding.Explain(tx.Notes, finding.Write{Sent: finding.Whole("batch")}, f,
 			func(f known.Dataproc) (*pb.Batch, error) { return rules.CreateBatch(f, sent) })
 		if err = cmp.Or(err, batches.checkFree(tx, "create batch", batch.GetName())); err != nil {
@@ -43,6 +46,12 @@ func (batchService) CreateBatch(ctx context.Context, req *pb.CreateBatchRequest)
 		tx.Notes.Name(batch.GetName())
 		return runBatch(tx, p, batch, rules.BatchWarnings(sent)), nil
 	})
+}
+
+// mintsTakenName reports whether a batch would get the id of one that exists: with a seed, of one that was loaded.
+func mintsTakenName(tx *state.Tx, f known.Dataproc, sent *pb.Batch) bool {
+	batch, err := rules.CreateBatch(f, sent)
+	return err == nil && batches.Has(tx, batch.GetName())
 }
 
 // runBatch starts a batch. Its operation ends when the workload does, or when its ttl cancels it.
@@ -96,7 +105,7 @@ func endBatch(tx *state.Tx, e *state.Event) {
 }
 
 func (batchService) GetBatch(ctx context.Context, req *pb.GetBatchRequest) (*pb.Batch, error) {
-	_, batch, err := batches.sealed().named(state.From(ctx), req.GetName())
+	_, batch, err := batches.named(state.From(ctx), req.GetName())
 	return batch, err
 }
 

@@ -68,7 +68,7 @@ func createCluster(tx *state.Tx, p place, sent *pb.Cluster, workflow string) (*l
 }
 
 func (clusterService) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
-	_, cluster, err := clusters.sealed().located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetClusterName())
+	_, cluster, err := clusters.located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetClusterName())
 	return cluster, err
 }
 

@@ -61,13 +61,9 @@ func (c clusterChange) operationType(cluster *pb.Cluster) string {
 
 // start stores the cluster in its passing state and returns the pending operation.
 func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lro.Operation {
-	// Nobody can see the passing state of a create that takes no time, and storing it would double the cost.
-	instant := c.action == creating && c.workflow == "" && tx.Finish().Equal(tx.Now)
 	if t, moves := transitions[c.action]; moves {
 		enterCluster(tx, cluster, t.during, "")
-		if !instant {
-			saveCluster(tx, name, cluster)
-		}
+		saveCluster(tx, name, cluster)
 	}
 	pending := operationStatus(tx, pb.ClusterOperationStatus_PENDING)
 	metadata := &pb.ClusterOperationMetadata{
@@ -78,17 +74,10 @@ func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lr
 	if c.workflow != "" {
 		metadata.Labels = cluster.GetLabels() // by which a workflow's operations are listed
 	}
-	var operation *lro.Operation
-	if instant {
-		markDone(tx, metadata)
-		operation = draftOperation(tx, placeOf(name), metadata)
-		conclude(tx, operation, tx.OperationFailure, settle(tx, name, creating, cluster, operation.GetName()))
-	} else {
-		operation = newOperation(tx, placeOf(name), metadata)
-		scheduleEnd(tx, operation, map[string]string{
-			"work": clusterWork, "action": c.action, "cluster": name, "uuid": cluster.GetClusterUuid(), "workflow": c.workflow,
-		})
-	}
+	operation := newOperation(tx, placeOf(name), metadata)
+	scheduleEnd(tx, operation, map[string]string{
+		"work": clusterWork, "action": c.action, "cluster": name, "uuid": cluster.GetClusterUuid(), "workflow": c.workflow,
+	})
 	switch c.action {
 	case deleting:
 		failJobsOf(tx, name, "The cluster was deleted while the job was running.")
@@ -118,11 +107,9 @@ func endClusterWork(tx *state.Tx, e *state.Event) {
 	} else if action != deleting && tx.OperationFailure == nil {
 		tx.OperationFailure = &state.Failure{Code: codes.Aborted, Message: "The cluster was deleted before the operation ended."}
 	}
-	finish(tx, e.Name, tx.OperationFailure, response, func(m *pb.ClusterOperationMetadata) { markDone(tx, m) })
-}
-
-func markDone(tx *state.Tx, m *pb.ClusterOperationMetadata) {
-	m.StatusHistory, m.Status = append(m.StatusHistory, m.GetStatus()), doneStatus(tx)
+	finish(tx, e.Name, tx.OperationFailure, response, func(m *pb.ClusterOperationMetadata) {
+		m.StatusHistory, m.Status = append(m.StatusHistory, m.GetStatus()), doneStatus(tx)
+	})
 }
 
 // settle leaves a cluster as an action ends, and returns the operation's response.
@@ -150,9 +137,7 @@ func settle(tx *state.Tx, name, action string, cluster *pb.Cluster, operation st
 		}
 		saveCluster(tx, name, cluster)
 	}
-	result := rules.AsOperationResult(cluster, action == creating)
-	encodeProperties(result) // for good: it is only packed
-	return result
+	return rules.AsOperationResult(cluster, action == creating)
 }
 
 // removeCluster deletes a cluster and all that was kept for its sake. Its jobs outlive it.

@@ -18,12 +18,6 @@ type collection[T any] struct {
 	subjects func(place, T) []string
 }
 
-// sealed returns a view for reads that look at no field, and so need not decode.
-func (c collection[T]) sealed() collection[T] {
-	c.Table = c.Sealed()
-	return c
-}
-
 func (c collection[T]) prefix(p place) string {
 	return "projects/" + p.project + "/" + c.scope + "/" + p.region + "/" + c.word + "/"
 }

@@ -47,10 +47,10 @@ func API(inside.Key) *api.API {
 			"CreateSessionTemplate", "UpdateSessionTemplate", "DeleteSessionTemplate",
 			"CancelOperation", "DeleteOperation", "WaitOperation", "SetIamPolicy", "TestIamPermissions",
 		},
-		Resources: []state.Kind{
+		Resources: []*state.Kind{
 			clusters.Kind(), jobs.Kind(), policies.Kind(), templates.Kind(), batches.Kind(), sessions.Kind(), sessionTemplates.Kind(),
 		},
-		Bookkeeping: []state.Kind{
+		Bookkeeping: []*state.Kind{
 			operations.Kind(), requests.Kind(), index.Kind(), activeJobs.Kind(), unscheduled.Kind(), templateVersions.Kind(),
 			workflows.Kind(), workflowSteps.Kind(), aborts.Kind(),
 		},

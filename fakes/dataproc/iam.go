@@ -36,15 +36,15 @@ func iamRoutes() (routes []api.Route) {
 func policyHolder(tx *state.Tx, resource string) (name string, err error) {
 	switch path.Base(path.Dir(resource)) {
 	case clusters.word:
-		name, _, err = clusters.sealed().named(tx, resource)
+		name, _, err = clusters.named(tx, resource)
 	case jobs.word:
-		name, _, err = jobs.sealed().named(tx, resource)
+		name, _, err = jobs.named(tx, resource)
 	case operations.word:
-		name, _, err = operations.sealed().named(tx, resource)
+		name, _, err = operations.named(tx, resource)
 	case policies.word:
-		name, _, err = policies.sealed().named(tx, resource)
+		name, _, err = policies.named(tx, resource)
 	case templates.word:
-		name, _, err = templates.sealed().named(tx, resource)
+		name, _, err = templates.named(tx, resource)
 	default:
 		err = apierror.Invalidf("Resource '%s' is not a cluster, job, operation, autoscaling policy or workflow template.", resource).At("resource")
 	}

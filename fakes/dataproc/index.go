@@ -27,7 +27,7 @@ func (p place) byAge(word string) string           { return p.subject(word, "by-
 func (p place) withLabel(key, value string) string { return p.subject("with-label", key, value) }
 func (p place) withPolicy(name string) string      { return p.subject("with-policy", names.Last(name)) }
 
-// usingBucket starts with the bucket, which clusters of any project may use.
+// usingBucket starts with the bucket, which clusters of any region may use.
 func usingBucket(bucket string) string { return "buckets/" + bucket + "/" }
 
 // age sorts later times first.

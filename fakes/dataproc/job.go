@@ -81,7 +81,7 @@ func acceptJob(tx *state.Tx, p place, sent *pb.Job) (*pb.Job, error) {
 }
 
 func (jobService) GetJob(ctx context.Context, req *pb.GetJobRequest) (*pb.Job, error) {
-	_, job, err := jobs.sealed().located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetJobId())
+	_, job, err := jobs.located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetJobId())
 	return job, err
 }
 
@@ -96,7 +96,7 @@ func (jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb.Li
 	tx := state.From(ctx)
 	p, err := newPlace(tx, req.GetProjectId(), req.GetRegion())
 	if err == nil && req.GetClusterName() != "" {
-		_, err = clusters.sealed().read(tx, clusters.name(p, req.GetClusterName()))
+		_, err = clusters.read(tx, clusters.name(p, req.GetClusterName()))
 	}
 	if err != nil {
 		return nil, err

@@ -26,9 +26,7 @@ func saveCluster(tx *state.Tx, name string, c *pb.Cluster) {
 	case lifecycle.GetIdleStartTime() == nil:
 		lifecycle.IdleStartTime = timestamppb.New(tx.Now)
 	}
-	restore := encodeProperties(c)
 	clusters.Put(tx, name, c)
-	restore()
 	due, action := nextDeadline(c)
 	if action == "" {
 		tx.Unschedule(clusterExpires, name)

@@ -42,20 +42,17 @@ func (c collection[T]) list(tx *state.Tx, p place, r pageRequest, l listing[T]) 
 	if err != nil {
 		return nil, "", apierror.Invalidf("Invalid filter '%s': %v.", l.filter, err).At("filter")
 	}
-	if l.filter == "" && !l.newestFirst && l.keep == nil { // the index is built from fields
-		c = c.sealed()
-	}
 	keep := func(_ string, value T) bool { return (l.keep == nil || l.keep(value)) && wanted(l.values(value)) }
 	request := page.Request{Prefix: c.prefix(p), Token: r.GetPageToken(), Size: int(r.GetPageSize()), Default: l.pageSize, Max: maxPageSize}
 	if !l.newestFirst {
-		return page.Of(tx, c.Table, request, keep)
+		return page.Of(tx, c.View, request, keep)
 	}
 	request.Prefix = p.byAge(c.word)
 	after, err := request.After()
 	if err != nil {
 		return nil, "", err
 	}
-	values, next := page.Cut(request, c.under(tx, p, request.Prefix, after), keep)
+	values, next := page.Cut(tx.BytesRead, request, c.under(tx, p, request.Prefix, after), keep)
 	return values, next, nil
 }
 

@@ -41,7 +41,7 @@ func operationRoutes() (routes []api.Route) {
 }
 
 func (operationService) GetOperation(ctx context.Context, req *lro.GetOperationRequest) (*lro.Operation, error) {
-	_, operation, err := operations.sealed().named(state.From(ctx), req.GetName())
+	_, operation, err := operations.named(state.From(ctx), req.GetName())
 	return operation, err
 }
 

@@ -24,14 +24,9 @@ const (
 )
 
 func newOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
-	operation := draftOperation(tx, p, metadata)
+	operation := &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
 	operations.Put(tx, operation.GetName(), operation)
 	return operation
-}
-
-// draftOperation returns an operation that is not stored yet.
-func draftOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
-	return &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
 }
 
 // scheduleEnd has an operation end when the request's operation time has passed.
@@ -70,12 +65,6 @@ func finish[M any, PM interface {
 		edit(metadata)
 		operation.Metadata = schema.Pack(metadata)
 	}
-	conclude(tx, operation, failure, response)
-}
-
-// conclude stores an operation as done.
-func conclude(tx *state.Tx, operation *lro.Operation, failure *state.Failure, response proto.Message) {
-	name := operation.GetName()
 	operation.Done = true
 	if failure != nil {
 		operation.Result = &lro.Operation_Error{Error: failure.Err().Proto()}

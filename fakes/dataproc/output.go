@@ -46,7 +46,7 @@ func namedBuckets(c *pb.Cluster) (buckets []string) {
 	return buckets
 }
 
-// releaseBucket lets go of a bucket that exists only because something named it, once no cluster does.
+// releaseBucket lets go of a bucket that exists only because something named it, once no cluster of the project does.
 func releaseBucket(tx *state.Tx, bucket string) {
 	if !rules.IsDefaultBucket(bucket) && !index.HasAny(tx, usingBucket(bucket)) {
 		storage.ReleaseBucket(tx, bucket)

@@ -43,7 +43,7 @@ func (policyService) CreateAutoscalingPolicy(ctx context.Context, req *pb.Create
 
 func (policyService) UpdateAutoscalingPolicy(ctx context.Context, req *pb.UpdateAutoscalingPolicyRequest) (*pb.AutoscalingPolicy, error) {
 	tx := state.From(ctx)
-	name, _, err := policies.sealed().named(tx, req.GetPolicy().GetName())
+	name, _, err := policies.named(tx, req.GetPolicy().GetName())
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (policyService) UpdateAutoscalingPolicy(ctx context.Context, req *pb.Update
 }
 
 func (policyService) GetAutoscalingPolicy(ctx context.Context, req *pb.GetAutoscalingPolicyRequest) (*pb.AutoscalingPolicy, error) {
-	_, policy, err := policies.sealed().named(state.From(ctx), req.GetName())
+	_, policy, err := policies.named(state.From(ctx), req.GetName())
 	return policy, err
 }
 
@@ -66,7 +66,7 @@ func (policyService) ListAutoscalingPolicies(
 
 func (policyService) DeleteAutoscalingPolicy(ctx context.Context, req *pb.DeleteAutoscalingPolicyRequest) (*emptypb.Empty, error) {
 	tx := state.From(ctx)
-	name, _, err := policies.sealed().named(tx, req.GetName())
+	name, _, err := policies.named(tx, req.GetName())
 	if err != nil {
 		return nil, err
 	}

@@ -28,12 +28,10 @@ func (sessionService) CreateSession(ctx context.Context, req *pb.CreateSessionRe
 	if err != nil {
 		return nil, err
 	}
-	return operationOnce(tx, p, "CreateSession", req.GetRequestId(), func() (_ *lro.Operation, err error) {
-		var template *pb.SessionTemplate
-		if sent.GetSessionTemplate() != "" {
-			if _, template, err = sessionTemplates.named(tx, names.Relative(sent.GetSessionTemplate())); err != nil {
-				return nil, err
-			}
+	return operationOnce(tx, p, "CreateSession", req.GetRequestId(), func() (*lro.Operation, error) {
+		template, err := templateOf(tx, sent)
+		if err != nil {
+			return nil, err
 		}
 		execution := sent.GetEnvironmentConfig().GetExecutionConfig()
 		if execution.GetNetwork() == nil {
@@ -74,7 +72,7 @@ func (sessionService) DeleteSession(ctx context.Context, req *pb.DeleteSessionRe
 }
 
 func (sessionService) GetSession(ctx context.Context, req *pb.GetSessionRequest) (*pb.Session, error) {
-	_, session, err := sessions.sealed().named(state.From(ctx), req.GetName())
+	_, session, err := sessions.named(state.From(ctx), req.GetName())
 	return session, err
 }
 

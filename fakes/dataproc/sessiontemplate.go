@@ -14,12 +14,25 @@ import (
 )
 
 var sessionTemplates = collection[*pb.SessionTemplate]{
-	Table: state.Protos[pb.SessionTemplate]("dataproc.session-template"),
+	Table: state.Protos[pb.SessionTemplate]("dataproc.session-template").Shared(), // a session may name another project's
 	title: "Session Template", scope: "locations", word: "sessionTemplates",
 }
 
 type sessionTemplateService struct {
 	pb.UnimplementedSessionTemplateControllerServer
+}
+
+// templateOf returns the template that a session names; nil if it names none.
+func templateOf(tx *state.Tx, session *pb.Session) (*pb.SessionTemplate, error) {
+	if session.GetSessionTemplate() == "" {
+		return nil, nil
+	}
+	name, err := sessionTemplates.parse(tx, names.Relative(session.GetSessionTemplate()))
+	template, found := sessionTemplates.Everywhere().Get(tx, name)
+	if err == nil && !found {
+		err = sessionTemplates.missing(name)
+	}
+	return template, err
 }
 
 func putSessionTemplate(tx *state.Tx, name string, stored, sent *pb.SessionTemplate) (*pb.SessionTemplate, error) {
@@ -53,7 +66,7 @@ func (sessionTemplateService) UpdateSessionTemplate(ctx context.Context, req *pb
 }
 
 func (sessionTemplateService) GetSessionTemplate(ctx context.Context, req *pb.GetSessionTemplateRequest) (*pb.SessionTemplate, error) {
-	_, template, err := sessionTemplates.sealed().named(state.From(ctx), req.GetName())
+	_, template, err := sessionTemplates.named(state.From(ctx), req.GetName())
 	return template, err
 }
 
@@ -72,7 +85,7 @@ func (sessionTemplateService) ListSessionTemplates(
 
 func (sessionTemplateService) DeleteSessionTemplate(ctx context.Context, req *pb.DeleteSessionTemplateRequest) (*emptypb.Empty, error) {
 	tx := state.From(ctx)
-	name, _, err := sessionTemplates.sealed().named(tx, req.GetName())
+	name, _, err := sessionTemplates.named(tx, req.GetName())
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -41,23 +42,17 @@ func (service) CreateCluster(ctx context.Context, req *pb.CreateClusterRequest) 
 
 func (service) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
 	tx := state.From(ctx)
-	cluster, err := readFrom(toShow(tx), tx, parseAddress(tx, req.GetName(), req))
+	cluster, err := readCluster(tx, parseAddress(tx, req.GetName(), req))
 	if err != nil {
 		return nil, err
 	}
 	return shown(tx, cluster), nil
 }
 
-func (service) ListClusters(ctx context.Context, req *pb.ListClustersRequest) (*pb.ListClustersResponse, error) {
-	tx, response := state.From(ctx), &pb.ListClustersResponse{}
+func listClusters(tx *state.Tx, req *pb.ListClustersRequest) (api.Answer, error) {
 	a := parseAddress(tx, req.GetParent(), req)
-	if err := a.checkPlace(true); err != nil {
-		return nil, err
-	}
-	for _, cluster := range toShow(tx).All(tx, a.under("clusters")) {
-		response.Clusters = append(response.Clusters, shown(tx, cluster))
-	}
-	return response, nil
+	items := shownUnder(tx, clusters, a.under("clusters"), shown)
+	return api.Answer{Message: &pb.ListClustersResponse{}, Field: "clusters", Items: items}, a.checkPlace(true)
 }
 
 func (service) DeleteCluster(ctx context.Context, req *pb.DeleteClusterRequest) (*pb.Operation, error) {

@@ -21,13 +21,15 @@ type service struct {
 func API(inside.Key) *api.API {
 	return &api.API{
 		Name: "container", Versions: []string{"v1", "v1beta1"}, RequestInfo: true,
-		Services: []api.Service{{Desc: &pb.ClusterManager_ServiceDesc, Impl: service{}}},
+		Services: []api.Service{{Desc: &pb.ClusterManager_ServiceDesc, Impl: service{}, Direct: map[string]api.Handler{
+			"ListClusters": api.Handles(listClusters), "ListOperations": api.Handles(listOperations),
+		}}},
 		Routes:   restOnlyRoutes(),
 		IDFields: []string{"cluster.name", "nodePool.name"},
 		Instant:  []string{"CancelOperation", "CompleteNodePoolUpgrade"},
 
-		Resources:   []state.Kind{clusters.Kind()},
-		Bookkeeping: []state.Kind{operations.Kind(), ranges.Kind(), rotations.Kind()},
+		Resources:   []*state.Kind{clusters.Kind()},
+		Bookkeeping: []*state.Kind{operations.Kind(), ranges.Kind(), rotations.Kind()},
 		Events:      state.Handlers{operationEnds: endOperation},
 		Drift:       drift,
 		Adopt:       adopt,

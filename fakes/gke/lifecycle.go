@@ -47,14 +47,9 @@ func start(tx *state.Tx, a address, kind pb.Operation_Type, before, after *pb.Cl
 
 	operation := newOperation(tx, a, kind)
 	key := a.under("operations") + operation.GetName()
-	if tx.Finish().After(tx.Now) {
-		operations.Put(tx, key, operation)
-		args := map[string]string{"operation": key, "pool": a.pool}
-		tx.Schedule(state.Event{Kind: operationEnds, Name: a.key(), Due: tx.Finish(), Args: args})
-	} else {
-		// Nobody can see the passing state of what takes no time, and storing it would double the cost.
-		after = finish(tx, a, rule.Copy(operation), after)
-	}
+	operations.Put(tx, key, operation)
+	args := map[string]string{"operation": key, "pool": a.pool}
+	tx.Schedule(state.Event{Kind: operationEnds, Name: a.key(), Due: tx.Finish(), Args: args})
 	save(tx, a, before, after, resized)
 	if a.pool != "" {
 		operation.Status = pb.Operation_PENDING

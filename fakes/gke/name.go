@@ -61,7 +61,7 @@ func (a address) or(b address) address {
 
 func (a address) resolved(tx *state.Tx) address {
 	// The front end has picked the transaction's project, from a full name or else from the ids.
-	a.project = cmp.Or(tx.Project(), tx.ProjectID(a.project))
+	a.project = tx.Project()
 	return a
 }
 

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -47,16 +48,10 @@ func (service) GetOperation(ctx context.Context, req *pb.GetOperationRequest) (*
 	return shownOperation(tx, operation), nil
 }
 
-func (service) ListOperations(ctx context.Context, req *pb.ListOperationsRequest) (*pb.ListOperationsResponse, error) {
-	tx, response := state.From(ctx), &pb.ListOperationsResponse{}
+func listOperations(tx *state.Tx, req *pb.ListOperationsRequest) (api.Answer, error) {
 	a := parseAddress(tx, req.GetParent(), req)
-	if err := a.checkPlace(true); err != nil {
-		return nil, err
-	}
-	for _, operation := range operations.All(tx, a.under("operations")) {
-		response.Operations = append(response.Operations, shownOperation(tx, operation))
-	}
-	return response, nil
+	items := shownUnder(tx, operations, a.under("operations"), shownOperation)
+	return api.Answer{Message: &pb.ListOperationsResponse{}, Field: "operations", Items: items}, a.checkPlace(true)
 }
 
 // CancelOperation ends a node upgrade, the only kind that Google can cancel. The nodes keep what they got.

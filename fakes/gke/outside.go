@@ -45,13 +45,17 @@ func drifted(tx *state.Tx, a address, stored *pb.Cluster, patch jsontree.Value) 
 }
 
 // adopt stores a cluster or a pool as gcloud described it.
-func adopt(tx *state.Tx, described jsontree.Value) (bool, error) {
+func adopt(in state.Opener, described jsontree.Value) (bool, error) {
 	link := described.Get("selfLink").Text
 	a := addressOf(link)
 	if !strings.Contains(link, "container.googleapis.com/") || a.checkCluster() != nil {
 		return false, nil
 	}
-	tx = tx.In(a.project)
+	tx, err := in(a.project)
+	if err != nil {
+		return true, err
+	}
+	a.project = tx.Project()
 	stored, _ := clusters.Get(tx, a.key())
 	cluster, err := describedCluster(tx, a, stored, described)
 	if err = cmp.Or(err, rules.CheckLimits(cluster)); err != nil {

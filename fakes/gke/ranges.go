@@ -12,8 +12,8 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 )
 
-// ranges maps NETWORK/CIDR to the cluster that took it.
-var ranges = state.Records[string]("gke.address-range")
+// ranges maps NETWORK/CIDR to the cluster that took it. Clusters of several projects may be in one network.
+var ranges = state.Records[string]("gke.address-range").Shared()
 
 // maxRanges is how many ranges are remembered in a network, since each create reads them all.
 // Further ones are given out too, but are not seen to be in use.
@@ -27,10 +27,10 @@ func withNetwork(tx *state.Tx, f known.GKE, network, subnetwork string) known.GK
 			f.Taken = append(f.Taken, prefix)
 		}
 	}
-	for _, key := range ranges.Names(tx, network+"/") {
+	for _, key := range ranges.Everywhere().Names(tx, network+"/") {
 		take(key[len(network)+1:])
 	}
-	for _, s := range compute.Subnetworks(tx.In(names.Segment(network, "projects"))) {
+	for _, s := range compute.Subnetworks(tx, names.Segment(network, "projects")) {
 		if s.Network == network {
 			take(s.Range)
 			for _, block := range s.Secondary {
@@ -61,10 +61,10 @@ func claimRanges(tx *state.Tx, a address, before, after *pb.Cluster) {
 		}
 	}
 	for _, key := range has {
-		if slices.Contains(had, key) || ranges.Has(tx, key) {
+		if slices.Contains(had, key) || ranges.Everywhere().Has(tx, key) {
 			continue
 		}
-		if len(ranges.Names(tx, after.GetNetworkConfig().GetNetwork()+"/")) < maxRanges {
+		if len(ranges.Everywhere().Names(tx, after.GetNetworkConfig().GetNetwork()+"/")) < maxRanges {
 			ranges.Put(tx, key, a.key())
 		}
 	}

@@ -30,7 +30,7 @@ func set(ctx context.Context, req namedRequest, kind pb.Operation_Type, change c
 // setDesired serves a method that is one desired* field under another name.
 func setDesired(ctx context.Context, req namedRequest, kind pb.Operation_Type, from string, u *pb.ClusterUpdate) (*pb.Operation, error) {
 	tx := state.From(ctx)
-	_, err := readFrom(clusters.Sealed(), tx, parseAddress(tx, req.GetName(), req)) // a missing cluster is refused first
+	_, err := readCluster(tx, parseAddress(tx, req.GetName(), req)) // a missing cluster is refused first
 	if err = cmp.Or(err, rules.CheckUpdate(u)); err != nil {
 		return nil, err
 	}

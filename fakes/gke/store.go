@@ -1,9 +1,11 @@
 package gke
 
 import (
+	"iter"
 	"slices"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
@@ -13,21 +15,11 @@ import (
 // clusters holds node pools too.
 var clusters = state.Protos[pb.Cluster]("gke.cluster")
 
-func readCluster(tx *state.Tx, a address) (*pb.Cluster, error) { return readFrom(clusters, tx, a) }
-
-// toShow returns the clusters for a read that only passes them on. They need no decoding where their links stay.
-func toShow(tx *state.Tx) state.Table[*pb.Cluster] {
-	if keepsLinks(tx) {
-		return clusters.Sealed()
-	}
-	return clusters
-}
-
-func readFrom(table state.Table[*pb.Cluster], tx *state.Tx, a address) (*pb.Cluster, error) {
+func readCluster(tx *state.Tx, a address) (*pb.Cluster, error) {
 	if err := a.checkCluster(); err != nil {
 		return nil, err
 	}
-	cluster, found := table.Get(tx, a.key())
+	cluster, found := clusters.Get(tx, a.key())
 	if !found {
 		a.pool = ""
 		return nil, apierror.NotFoundf("Not found: %s.", a.link(a.project))
@@ -71,6 +63,17 @@ func shown(tx *state.Tx, c *pb.Cluster) *pb.Cluster {
 		versioned(tx, &p.SelfLink)
 	}
 	return c
+}
+
+// shownUnder yields the items of a list, one at a time, since GKE's lists have no pages.
+func shownUnder[T proto.Message](tx *state.Tx, table state.Table[T], prefix string, show func(*state.Tx, T) T) iter.Seq[proto.Message] {
+	return func(yield func(proto.Message) bool) {
+		for _, item := range table.All(tx, prefix) {
+			if !yield(show(tx, item)) {
+				return
+			}
+		}
+	}
 }
 
 func facts(tx *state.Tx, a address, stored *pb.Cluster) known.GKE {

@@ -36,7 +36,7 @@ func (service) ListUsableSubnetworks(
 		return nil, err
 	}
 	all, response := subnetworksOf(tx, project), &pb.ListUsableSubnetworksResponse{}
-	response.Subnetworks, response.NextPageToken = page.Cut(request, func(yield func(string, *pb.UsableSubnetwork) bool) {
+	response.Subnetworks, response.NextPageToken = page.Cut(tx.BytesRead, request, func(yield func(string, *pb.UsableSubnetwork) bool) {
 		for _, name := range slices.Sorted(maps.Keys(all)) {
 			if name > after && !yield(name, usable(all[name])) {
 				return
@@ -63,7 +63,7 @@ func networkProject(project, filter string) (string, error) {
 // subnetworksOf returns by name those that were made in a project, and the default ones.
 func subnetworksOf(tx *state.Tx, project string) map[string]*known.Subnetwork {
 	all := map[string]*known.Subnetwork{}
-	for _, s := range compute.Subnetworks(tx.In(project)) {
+	for _, s := range compute.Subnetworks(tx, project) {
 		all[s.Name] = s
 	}
 	for _, region := range geography.Regions {

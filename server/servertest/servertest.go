@@ -18,6 +18,7 @@ import (
 // Emulator is a running emulator that shares nothing with any other.
 type Emulator struct {
 	*server.Server
+	t      testing.TB
 	client *http.Client
 }
 
@@ -38,7 +39,7 @@ func StartWith(t testing.TB, options server.Options) *Emulator {
 		t.Fatalf("starting the emulator: %v", err)
 	}
 	// A transport of its own ignores the environment's proxy.
-	e := &Emulator{Server: s, client: &http.Client{Transport: &http.Transport{}}}
+	e := &Emulator{Server: s, t: t, client: &http.Client{Transport: &http.Transport{}}}
 	t.Cleanup(func() {
 		e.client.CloseIdleConnections()
 		s.Close()
@@ -62,7 +63,11 @@ func (e *Emulator) RESTOptions() []option.ClientOption {
 }
 
 // Findings returns the findings of the requests in the journal, oldest first.
+// If the journal has dropped requests, which Dropped tells, it says so in the test's log.
 func (e *Emulator) Findings() []server.Finding {
+	if dropped := e.Dropped(server.AllProjects); dropped > 0 && e.t != nil {
+		e.t.Logf("the emulator's journal has dropped %d requests, whose findings are missing", dropped)
+	}
 	var findings []server.Finding
 	for _, exchange := range e.Journal(server.AllProjects) {
 		findings = append(findings, exchange.Findings...)

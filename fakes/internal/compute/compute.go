@@ -23,7 +23,7 @@ const (
 
 var service = &plain.Service{
 	Root:    root,
-	Table:   state.Records[plain.Doc]("compute.resource"),
+	Table:   state.Records[plain.Doc]("compute.resource").Shared(), // for Shared VPC
 	Missing: func(_ *plain.Collection, name string) error { return missing(name) },
 	Taken: func(_ *plain.Collection, name string) error {
 		return apierror.Existsf("The resource '%s' already exists", name)
@@ -41,9 +41,9 @@ func API() *api.API {
 	a := &api.API{
 		Name: "compute", LegacyErrors: true,
 		Endpoints: slices.Concat(plain.Endpoints(collections...), placeEndpoints(), groupEndpoints()),
-		Resources: []state.Kind{service.Table.Kind(), groups.Kind()},
-		Adopt: func(tx *state.Tx, described jsontree.Value) (bool, error) {
-			return plain.Adopt(tx, names.Relative(described.Get("selfLink").Text), described, collections)
+		Resources: []*state.Kind{service.Table.Kind(), groups.Kind()},
+		Adopt: func(in state.Opener, described jsontree.Value) (bool, error) {
+			return plain.Adopt(in, names.Relative(described.Get("selfLink").Text), described, collections)
 		},
 	}
 	for _, scope := range []string{"global", "regions/*", "zones/*"} {

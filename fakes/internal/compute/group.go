@@ -59,7 +59,7 @@ func listGroups(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
 	if err != nil {
 		return plain.Doc{}, err
 	}
-	items, next := page.Cut(request, func(yield func(string, plain.Doc) bool) {
+	items, next := page.Cut(tx.BytesRead, request, func(yield func(string, plain.Doc) bool) {
 		for name, g := range groups.After(tx, request.Prefix, after) {
 			if doc := g.describe(name); wanted(doc) && !yield(name, doc) {
 				return

@@ -50,9 +50,9 @@ func releaseNetwork(tx *state.Tx, name string, network plain.Doc) error {
 	return nil
 }
 
-// Network returns a network that exists here, or nil.
+// Network returns a network that exists here, in whichever project, or nil.
 func Network(tx *state.Tx, name string) *known.Network {
-	doc, stored := service.Table.Get(tx, name)
+	doc, stored := service.Table.Everywhere().Get(tx, name)
 	switch {
 	case doc.Kind == jsontree.Object:
 		return &known.Network{Name: name, Custom: !doc.Get("autoCreateSubnetworks").True()}

@@ -55,6 +55,8 @@ func noBlocks(_ *state.Tx, name string, _, _ plain.Doc) (plain.Doc, error) {
 // withNetwork expands a resource's network, which must exist.
 func withNetwork(tx *state.Tx, doc plain.Doc) (plain.Doc, error) {
 	network := names.Network(tx.Project(), cmp.Or(doc.Get("network").Text, "default"))
-	_, err := networks().Get(tx, network)
-	return doc.With("network", jsontree.Text(names.ComputeURL+network)), err
+	if Network(tx, network) == nil {
+		return doc, missing(network)
+	}
+	return doc.With("network", jsontree.Text(names.ComputeURL+network)), nil
 }

@@ -117,9 +117,9 @@ func withDerived(name string, doc plain.Doc) plain.Doc {
 	}
 }
 
-// Subnetwork returns a subnetwork that exists here, or nil.
+// Subnetwork returns a subnetwork that exists here, in whichever project, or nil.
 func Subnetwork(tx *state.Tx, name string) *known.Subnetwork {
-	doc, stored := service.Table.Get(tx, name)
+	doc, stored := service.Table.Everywhere().Get(tx, name)
 	if !stored {
 		return automaticSubnetwork(tx, name)
 	}
@@ -142,10 +142,10 @@ func asSubnetwork(name string, doc plain.Doc) *known.Subnetwork {
 	return subnetwork
 }
 
-// Subnetworks returns the subnetworks that were made in the transaction's project.
-func Subnetworks(tx *state.Tx) []*known.Subnetwork {
+// Subnetworks returns the subnetworks that were made in a project.
+func Subnetworks(tx *state.Tx, project string) []*known.Subnetwork {
 	var all []*known.Subnetwork
-	for name, doc := range service.Table.All(tx, "projects/"+tx.Project()+"/regions/") {
+	for name, doc := range service.Table.Everywhere().All(tx, "projects/"+project+"/regions/") {
 		if doc.Get("kind").Text == "compute#subnetwork" {
 			all = append(all, asSubnetwork(name, doc))
 		}

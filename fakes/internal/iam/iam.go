@@ -26,6 +26,7 @@ var idSyntax = lazy.Regexp("^" + idPattern + "$")
 // API returns the fake.
 func API() *api.API {
 	service := plain.Standard("iam", "/v1/")
+	service.Table = service.Table.Shared() // for the wildcard project
 	service.Missing = func(*plain.Collection, string) error { return apierror.NotFoundf("Unknown service account") }
 	service.Taken = func(_ *plain.Collection, name string) error {
 		id, _, _ := strings.Cut(names.Last(name), "@")
@@ -47,11 +48,14 @@ func API() *api.API {
 	}
 	accounts.Actions = map[string]plain.Action{"POST :disable": setDisabled(jsontree.Flag(true)), "POST :enable": setDisabled(jsontree.Value{})}
 	a := plain.API("iam", accounts)
-	a.Bookkeeping = []state.Kind{iampolicy.Policies.Kind(), plain.Operations()}
+	a.Bookkeeping = []*state.Kind{iampolicy.Policies.Kind(), plain.Operations()}
 	for i, endpoint := range a.Endpoints {
 		a.Endpoints[i].Handle = func(tx *state.Tx, r *api.Request) (api.Response, error) {
 			r.Params["name"] = canonical(tx, accounts, r.Params["name"])
-			return endpoint.Handle(tx.In(names.Segment(r.Params["name"], "projects")), r)
+			return endpoint.Handle(tx, r)
+		}
+		a.Endpoints[i].Owner = func(tx *state.Tx, r *api.Request) string {
+			return names.Segment(canonical(tx, accounts, r.Params["name"]), "projects")
 		}
 	}
 	a.Endpoints = slices.Insert(a.Endpoints, 0, plain.JSON("POST", "/v1/{name=projects/*/serviceAccounts}",
@@ -77,7 +81,11 @@ func canonical(tx *state.Tx, accounts *plain.Collection, name string) string {
 		}
 		return "projects/" + ids[0] + "/serviceAccounts/" + ids[1]
 	}
-	for full, account := range accounts.Table.All(tx, "projects/") {
+	prefix := "projects/" + ids[0] + "/"
+	if ids[0] == "-" {
+		prefix = "projects/"
+	}
+	for full, account := range accounts.Table.Everywhere().All(tx, prefix) {
 		if account.Get("uniqueId").Text == ids[1] {
 			return full
 		}

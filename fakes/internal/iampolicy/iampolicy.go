@@ -16,14 +16,15 @@ import (
 )
 
 // Policies is keyed by resource name.
-var Policies = state.Protos[iampb.Policy]("iam.policy")
+var Policies = state.Protos[iampb.Policy]("iam.policy").Shared()
 
 // neverSet is the etag of a policy that nobody has written: "ACAB" in JSON.
 var neverSet = []byte{0x00, 0x20, 0x01}
 
 // Get returns a resource's policy.
 func Get(tx *state.Tx, resource string) *iampb.Policy {
-	if policy, found := Policies.Get(tx, resource); found {
+	// The first snapshots have the policies of tags in no project.
+	if policy, found := Policies.Everywhere().Get(tx, resource); found {
 		return policy
 	}
 	return &iampb.Policy{Etag: neverSet}

@@ -21,12 +21,12 @@ type Request struct {
 }
 
 // Of returns a page of the objects in a table that keep accepts; nil accepts all.
-func Of[T any](tx *state.Tx, table state.Table[T], r Request, keep func(name string, value T) bool) ([]T, string, error) {
+func Of[T any](tx *state.Tx, table state.View[T], r Request, keep func(name string, value T) bool) ([]T, string, error) {
 	after, err := r.After()
 	if err != nil {
 		return nil, "", err
 	}
-	values, next := Cut(r, table.After(tx, r.Prefix, after), keep)
+	values, next := Cut(tx.BytesRead, r, table.After(tx, r.Prefix, after), keep)
 	return values, next, nil
 }
 
@@ -42,26 +42,32 @@ func (r Request) After() (string, error) {
 	return string(after), nil
 }
 
-// maxPassedOver ends a page early, so that a filter which matches little holds up no other request for long.
-const maxPassedOver = 10_000
+// A page ends early, so that a filter which matches little does not hold up its project,
+// and so that an answer fits in memory however large the resources are.
+const (
+	maxPassedOver = 10_000
+	maxBytes      = 8 << 20
+)
 
 // Cut returns the first page of a sequence, and the token of the next if there is one.
-func Cut[T any](r Request, all iter.Seq2[string, T], keep func(name string, value T) bool) (values []T, next string) {
+// BytesRead tells how much has been read from the store so far.
+func Cut[T any](bytesRead func() int, r Request, all iter.Seq2[string, T], keep func(name string, value T) bool) (values []T, next string) {
 	size := r.Default
 	if r.Size > 0 {
 		size = min(r.Size, r.Max)
 	}
-	last, passedOver := "", 0
+	last, passedOver, read, keptBytes := "", 0, bytesRead(), 0
 	for name, value := range all {
 		kept := keep == nil || keep(name, value)
-		if (kept && len(values) == size) || passedOver == maxPassedOver {
+		if (kept && (len(values) == size || keptBytes >= maxBytes)) || passedOver == maxPassedOver {
 			return values, base64.RawURLEncoding.EncodeToString([]byte(last))
 		}
 		if last = name; kept {
-			values = append(values, value)
+			values, keptBytes = append(values, value), keptBytes+bytesRead()-read
 		} else {
 			passedOver++
 		}
+		read = bytesRead()
 	}
 	return values, ""
 }

@@ -16,7 +16,7 @@ func TestPagesCoverWhatIsKept(t *testing.T) {
 				t.Fatal(err)
 			}
 			var values []string
-			values, r.Token = Cut(r, func(yield func(string, string) bool) {
+			values, r.Token = Cut(nothingRead, r, func(yield func(string, string) bool) {
 				for _, id := range []string{"a", "b", "c", "d", "e", "f"} {
 					if r.Prefix+id > after && !yield(r.Prefix+id, id) {
 						return
@@ -51,7 +51,7 @@ func TestAFilterThatMatchesLittleGivesShortPagesAndMissesNothing(t *testing.T) {
 		}
 		from, _ := strconv.Atoi(after)
 		var found []int
-		found, request.Token = Cut(request, func(yield func(string, int) bool) {
+		found, request.Token = Cut(nothingRead, request, func(yield func(string, int) bool) {
 			for i := from + 1; i <= 25_000 && yield(strconv.Itoa(i), i); {
 				i++
 			}
@@ -62,3 +62,5 @@ func TestAFilterThatMatchesLittleGivesShortPagesAndMissesNothing(t *testing.T) {
 		t.Errorf("the pages are %s", got)
 	}
 }
+
+func nothingRead() int { return 0 }

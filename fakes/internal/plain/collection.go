@@ -42,8 +42,8 @@ type Collection struct {
 	IAM       bool
 	Permanent bool // it cannot be deleted
 
-	// Owner returns the project of a resource whose path names none.
-	Owner func(Doc) string
+	// Owner returns the project of a new resource whose name says none. Its table must be shared.
+	Owner func(tx *state.Tx, doc Doc) string
 	// Given returns a resource that exists though nobody made it.
 	Given func(tx *state.Tx, name string) (Doc, bool)
 	// GivenIDs lists the candidates for Given under a parent.
@@ -104,9 +104,6 @@ func (c *Collection) Save(tx *state.Tx, name string, doc Doc) (Doc, error) {
 		if doc, err = c.Prepare(tx, name, doc); err != nil {
 			return doc, err
 		}
-	}
-	if c.Owner != nil {
-		tx = tx.In(c.Owner(doc))
 	}
 	c.Table.Put(tx, name, doc)
 	return doc, nil

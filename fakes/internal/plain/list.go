@@ -32,8 +32,11 @@ func (c *Collection) list(tx *state.Tx, r *Request) (Doc, error) {
 	if err != nil {
 		return Doc{}, err
 	}
-	parent := r.Query.Get("parent")
-	items, next, err := page.Of(tx, c.Table, request, func(name string, doc Doc) bool {
+	parent, table := r.Query.Get("parent"), c.Table.View
+	if c.Owner != nil && parent == "" {
+		table = c.Table.Everywhere()
+	}
+	items, next, err := page.Of(tx, table, request, func(name string, doc Doc) bool {
 		direct := !strings.Contains(strings.TrimPrefix(name, request.Prefix), "/")
 		return direct && doc.Kind == jsontree.Object && wanted(doc) && (parent == "" || sameParent(tx, parent, doc))
 	})

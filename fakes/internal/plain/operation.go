@@ -1,16 +1,19 @@
 package plain
 
 import (
+	"strings"
+
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
-var operations = state.Records[Doc]("neighbour.operation")
+// operations is shared, since some names say no project.
+var operations = state.Records[Doc]("neighbour.operation").Shared()
 
 // Operations is the table of every neighbour's operations.
-func Operations() state.Kind { return operations.Kind() }
+func Operations() *state.Kind { return operations.Kind() }
 
 // LongRunning makes a service answer writes with an operation that is already done.
 func (s *Service) LongRunning() *Service {
@@ -36,10 +39,17 @@ func KeepOperation(tx *state.Tx, name string, build func(name string) Doc) Doc {
 
 // ReadOperation returns the endpoint that reads operations under a path.
 func (s *Service) ReadOperation(verb, path string) api.Endpoint {
-	return JSON(verb, s.Root+path, func(tx *state.Tx, r *Request) (Doc, error) {
+	endpoint := JSON(verb, s.Root+path, func(tx *state.Tx, r *Request) (Doc, error) {
 		if operation, found := operations.Get(tx, r.Name); found {
 			return operation, nil
 		}
 		return Doc{}, s.Missing(&Collection{Kind: "Operation"}, r.Name)
+	})
+	if strings.Contains(path, "projects/") {
+		return endpoint
+	}
+	return endpoint.OwnedBy(func(tx *state.Tx, r *api.Request) string {
+		project, _ := operations.Kind().Holder(tx, r.Params["name"])
+		return project
 	})
 }

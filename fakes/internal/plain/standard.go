@@ -24,24 +24,29 @@ func Standard(apiName, root string) *Service {
 // API returns an API that is nothing but collections of one service.
 func API(name string, collections ...*Collection) *api.API {
 	service := collections[0].Service
-	a := &api.API{Name: name, Endpoints: Endpoints(collections...), Resources: []state.Kind{service.Table.Kind()}}
+	a := &api.API{Name: name, Endpoints: Endpoints(collections...), Resources: []*state.Kind{service.Table.Kind()}}
 	if service.Answer != nil {
 		for _, path := range []string{"{name=operations/*}", "{name=projects/*/locations/*/operations/*}"} {
 			a.Endpoints = append(a.Endpoints, service.ReadOperation("GET", path))
 		}
 	}
-	a.Adopt = func(tx *state.Tx, described Doc) (bool, error) {
-		return Adopt(tx, described.Get("name").Text, described, collections)
+	a.Adopt = func(in state.Opener, described Doc) (bool, error) {
+		return Adopt(in, described.Get("name").Text, described, collections)
 	}
 	return a
 }
 
 // Adopt stores a described resource in the collection that its name belongs to.
-func Adopt(tx *state.Tx, name string, described Doc, collections []*Collection) (bool, error) {
+func Adopt(in state.Opener, name string, described Doc, collections []*Collection) (bool, error) {
 	for _, c := range collections {
 		if _, belongs := names.Match(c.Path+"/*", name); belongs {
-			tx = tx.In(tx.ProjectID(names.Segment(name, "projects")))
-			_, err := c.Save(tx, name, c.New(tx, name, described).Patched(described))
+			tx, err := in(names.Segment(name, "projects"))
+			if err == nil && c.Owner != nil {
+				tx, err = in(c.Owner(tx, described))
+			}
+			if err == nil {
+				_, err = c.Save(tx, name, c.New(tx, name, described).Patched(described))
+			}
 			return true, err
 		}
 	}

@@ -1,6 +1,7 @@
 package resourcemanager
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 
 func tagsAPI() *api.API {
 	service := plain.Standard("cloudresourcemanager", "/v3/").LongRunning()
+	service.Table = service.Table.Shared() // a tag's name says no project
 	keys, values := tagCollection(service, "tagKeys", "TagKey"), tagCollection(service, "tagValues", "TagValue")
 	keys.Prepare = func(tx *state.Tx, name string, doc plain.Doc) (plain.Doc, error) {
 		owner := tx.ProjectID(names.Last(doc.Get("parent").Text))
@@ -45,18 +47,57 @@ func tagsAPI() *api.API {
 				return c.Get(tx, name)
 			}))
 	}
+	adopt := a.Adopt
+	a.Adopt = func(in state.Opener, described plain.Doc) (bool, error) {
+		// A tag's parent is given by number, which is known only once its project has been met.
+		if project, _, named := strings.Cut(described.Get("namespacedName").Text, "/"); named {
+			if _, err := in(project); err != nil {
+				return true, err
+			}
+		}
+		return adopt(in, described)
+	}
+	for i, endpoint := range a.Endpoints {
+		if !strings.Contains(endpoint.Path, "operations/") {
+			a.Endpoints[i].Owner = func(tx *state.Tx, r *api.Request) string { return ownerOfRequest(tx, service, r) }
+		}
+	}
 	return a
+}
+
+// ownerOf returns the project of a tag, or of the tags under a parent. An organization counts as a project.
+func ownerOf(tx *state.Tx, service *plain.Service, name string) string {
+	if !strings.HasPrefix(name, "tagKeys/") && !strings.HasPrefix(name, "tagValues/") {
+		return tx.ProjectID(names.Last(name))
+	}
+	project, _ := service.Table.Kind().Holder(tx, name)
+	return project
+}
+
+func ownerOfRequest(tx *state.Tx, service *plain.Service, r *api.Request) string {
+	switch name := r.Params["name"]; {
+	case name == "": // a look-up by namespaced name
+		project, _, _ := strings.Cut(r.Query.Get("name"), "/")
+		return project
+	case strings.Contains(name, "/"):
+		return ownerOf(tx, service, name)
+	default:
+		body, _ := plain.ParseObject(r.Body)
+		return ownerOf(tx, service, cmp.Or(body.Get("parent").Text, r.Query.Get("parent")))
+	}
 }
 
 func tagCollection(service *plain.Service, path, kind string) *plain.Collection {
 	return &plain.Collection{
 		Service: service, Path: path, Kind: kind, IAM: true,
-		MintID: func(tx *state.Tx, _ string) string { return tx.Mint().Digits("tag", 15) },
-		// Tags have no project in their path; resetting their parent must still remove them.
-		Owner: func(doc plain.Doc) string {
-			owner, _, _ := strings.Cut(doc.Get("namespacedName").Text, "/")
-			return owner
+		MintID: func(tx *state.Tx, _ string) string {
+			for { // with a seed, what was loaded may have the ids that come next
+				if id := tx.Mint().Digits("tag", 15); !service.Table.Everywhere().Has(tx, path+"/"+id) {
+					return id
+				}
+			}
 		},
+		Owner: func(tx *state.Tx, doc plain.Doc) string { return ownerOf(tx, service, doc.Get("parent").Text) },
 	}
 }
 

@@ -31,18 +31,18 @@ type bucket struct {
 	Metadata plain.Doc `json:"metadata"`
 }
 
-// buckets is keyed by "b/NAME", since bucket names belong to no project.
-var buckets = state.Records[bucket]("storage.bucket")
+// buckets is keyed by "b/NAME", since bucket names belong to no project. Several may assume the same one.
+var buckets = state.Records[bucket]("storage.bucket").Shared()
 
 // API returns the fake.
 func API() *api.API {
 	const one = root + "b/{bucket}"
 	return &api.API{
 		Name: "storage", LegacyErrors: true,
-		Resources: []state.Kind{buckets.Kind()}, Bookkeeping: []state.Kind{objects.Kind(), contents.Kind(), uploads.Kind()},
+		Resources: []*state.Kind{buckets.Kind()}, Bookkeeping: []*state.Kind{objects.Kind(), contents.Kind(), uploads.Kind()},
 		Endpoints: slices.Concat(objectEndpoints(), uploadEndpoints(), []api.Endpoint{
-			plain.JSON("POST", root+"b", createBucket),
-			plain.JSON("GET", root+"b", listBuckets),
+			plain.JSON("POST", root+"b", createBucket).OwnedBy(ownerInQuery),
+			plain.JSON("GET", root+"b", listBuckets).OwnedBy(ownerInQuery),
 			plain.JSON("GET", root+"projects/{project}/serviceAccount", serviceAccount),
 			inBucket("GET", one, func(_ *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
 				return api.Response{JSON: b.Metadata}, nil
@@ -57,16 +57,17 @@ func API() *api.API {
 	}
 }
 
-func (b bucket) key() string { return "b/" + b.Metadata.Get("name").Text }
+func (b bucket) name() string { return b.Metadata.Get("name").Text }
+func (b bucket) key() string  { return "b/" + b.name() }
 
 // inBucket returns an endpoint that acts, for the bucket's project, on a bucket that exists.
 func inBucket(verb, path string, handle func(*state.Tx, bucket, *api.Request) (api.Response, error)) api.Endpoint {
-	return api.Endpoint{Verb: verb, Path: path, Handle: func(tx *state.Tx, r *api.Request) (api.Response, error) {
-		b, found := buckets.Get(tx, "b/"+r.Params["bucket"])
+	return api.Endpoint{Verb: verb, Path: path, Owner: bucketOwner, Handle: func(tx *state.Tx, r *api.Request) (api.Response, error) {
+		b, found := findBucket(tx, r.Params["bucket"])
 		if !found {
 			return api.Response{}, apierror.NotFoundf("The specified bucket does not exist.")
 		}
-		return handle(tx.In(b.Project), b, r)
+		return handle(tx, b, r)
 	}}
 }
 
@@ -76,25 +77,26 @@ var bucketDefaults = jsontree.MustParse(`{
 		"bucketPolicyOnly": {"enabled": false}, "uniformBucketLevelAccess": {"enabled": false}, "publicAccessPrevention": "inherited"},
 	"softDeletePolicy": {"retentionDurationSeconds": "604800"}}`)
 
-func newBucket(tx *state.Tx, name string, sent plain.Doc) bucket {
+// newBucket returns a bucket that is only assumed.
+func newBucket(project, name string, sent plain.Doc, now string) bucket {
 	location, locationType := strings.ToUpper(cmp.Or(sent.Get("location").Text, "US")), "multi-region"
 	if strings.Contains(location, "-") {
 		locationType = "region"
 	}
-	now := plain.Now(tx).Text
-	return bucket{Project: tx.Project(), Metadata: bucketDefaults.Patched(sent).Patched(plain.Texts(
+	return bucket{Project: project, Assumed: true, Metadata: bucketDefaults.Patched(sent).Patched(plain.Texts(
 		"kind", "storage#bucket", "id", name, "name", name, "selfLink", linkURL+"b/"+name,
-		"projectNumber", mint.ProjectNumber(tx.Project()), "metageneration", "1", "etag", "CAE=",
+		"projectNumber", mint.ProjectNumber(project), "metageneration", "1", "etag", "CAE=",
 		"location", location, "locationType", locationType, "timeCreated", now, "updated", now,
-	)).Put(jsontree.ParsePath("softDeletePolicy.effectiveTime"), plain.Now(tx))}
+	)).Put(jsontree.ParsePath("softDeletePolicy.effectiveTime"), jsontree.Text(now))}
 }
 
-// EnsureBucket makes a bucket exist, for the transaction's project unless it does already.
+// EnsureBucket makes a bucket exist for as long as the transaction's project uses it, unless somebody made it.
 func EnsureBucket(tx *state.Tx, name, location string) {
-	if name != "" && !buckets.Has(tx, "b/"+name) {
-		b := newBucket(tx, name, plain.Texts("location", location))
-		b.Assumed = true
-		buckets.Put(tx, b.key(), b)
+	if name == "" || buckets.Has(tx, "b/"+name) {
+		return
+	}
+	if b, found := findBucket(tx, name); !found || b.Assumed {
+		buckets.Put(tx, "b/"+name, newBucket(tx.Project(), name, plain.Texts("location", location), plain.Now(tx).Text))
 	}
 }
 
@@ -102,7 +104,7 @@ var bucketName = lazy.Regexp(`^[a-z0-9][-_.a-z0-9]+[a-z0-9]$`)
 
 func createBucket(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
 	name, project := r.JSON.Get("name").Text, r.Query.Get("project")
-	switch old, taken := buckets.Get(tx, "b/"+name); {
+	switch old, taken := findBucket(tx, name); {
 	case project == "":
 		return plain.Doc{}, apierror.Invalidf("Required parameter: project").WithReason("required")
 	case !bucketName().MatchString(name) || len(name) > 222:
@@ -110,8 +112,8 @@ func createBucket(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
 	case taken && !old.Assumed:
 		return plain.Doc{}, conflict("Your previous request to create the named bucket succeeded and you already own it.")
 	}
-	tx = tx.In(tx.ProjectID(project))
-	b := newBucket(tx, name, r.JSON)
+	b := newBucket(tx.Project(), name, r.JSON, plain.Now(tx).Text)
+	b.Assumed = false
 	buckets.Put(tx, b.key(), b)
 	return b.Metadata, nil
 }
@@ -119,9 +121,7 @@ func createBucket(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
 func conflict(message string) error { return apierror.Existsf("%s", message).WithReason("conflict") }
 
 func listBuckets(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
-	project := tx.ProjectID(r.Query.Get("project"))
-	found, next, err := page.Of(tx, buckets, plain.PageRequest(r.Request, "b/"+r.Query.Get("prefix")),
-		func(_ string, b bucket) bool { return b.Project == project })
+	found, next, err := page.Of(tx, buckets.View, plain.PageRequest(r.Request, "b/"+r.Query.Get("prefix")), nil)
 	var items []plain.Doc
 	for _, b := range found {
 		items = append(items, b.Metadata)
@@ -153,23 +153,22 @@ func revised(tx *state.Tx, metadata, patch plain.Doc) plain.Doc {
 }
 
 func deleteBucket(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
-	if !b.removeIfEmpty(tx) {
+	if objects.Everywhere().HasAny(tx, b.key()+"/o/") {
 		return api.Response{}, conflict("The bucket you tried to delete is not empty.")
 	}
+	b.remove(tx)
 	return api.Response{Status: http.StatusNoContent}, nil
 }
 
-func (b bucket) removeIfEmpty(tx *state.Tx) (removed bool) {
-	if objects.HasAny(tx, b.key()+"/o/") {
-		return false
-	}
+func (b bucket) remove(tx *state.Tx) {
 	buckets.Delete(tx, b.key())
+	uploads.DeleteAll(tx, uploadsOf(b.name()))
+	contents.DeleteAll(tx, uploadsOf(b.name()))
 	iampolicy.Policies.Delete(tx, b.key())
-	return true
 }
 
 func getPolicy(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
-	identity := plain.Texts("kind", "storage#policy", "resourceId", "projects/_/buckets/"+b.Metadata.Get("name").Text)
+	identity := plain.Texts("kind", "storage#policy", "resourceId", "projects/_/buckets/"+b.name())
 	return api.Response{JSON: identity.Patched(plain.Policy(tx, b.key()))}, nil
 }
 

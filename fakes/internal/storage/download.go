@@ -24,18 +24,18 @@ func getObject(tx *state.Tx, key string, metadata plain.Doc, r *api.Request) (ap
 		"X-Goog-Hash": {"crc32c=" + metadata.Get("crc32c").Text, "md5=" + metadata.Get("md5Hash").Text},
 	}}
 	span, partial := strings.CutPrefix(r.Header.Get("Range"), "bytes=")
-	if !partial || len(content) == 0 {
+	if !partial || content.Len() == 0 {
 		return response, nil
 	}
-	first, last, ok := byteRange(span, len(content))
+	first, last, ok := byteRange(span, content.Len())
 	if !ok {
 		return response, &apierror.Error{
 			Code: codes.OutOfRange, HTTPStatus: http.StatusRequestedRangeNotSatisfiable,
 			Reason: "requestedRangeNotSatisfiable", Message: "The requested range cannot be satisfied.",
 		}
 	}
-	response.Status, response.Media = http.StatusPartialContent, content[first:last+1]
-	response.Header.Set("Content-Range", fmt.Sprintf("bytes %d-%d/%d", first, last, len(content)))
+	response.Status, response.Media = http.StatusPartialContent, content.Slice(first, last+1)
+	response.Header.Set("Content-Range", fmt.Sprintf("bytes %d-%d/%d", first, last, content.Len()))
 	return response, nil
 }
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"crypto/md5"
 	"encoding/base64"
-	"encoding/binary"
 	"hash/crc32"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -23,32 +23,32 @@ import (
 
 // Both tables are keyed by "b/BUCKET/o/OBJECT". Only the newest generation is kept.
 var (
-	objects  = state.Records[plain.Doc]("storage.object")
-	contents = state.Records[[]byte]("storage.content")
+	objects  = state.Records[plain.Doc]("storage.object").Shared()
+	contents = state.Blobs("storage.content")
 )
 
-// WriteObject stores text at a gs:// URI, making its bucket exist.
+// WriteObject stores text at a gs:// URI as the transaction's project's, making its bucket exist.
 func WriteObject(tx *state.Tx, uri, text string) {
 	bucketName, name, _ := strings.Cut(strings.TrimPrefix(uri, "gs://"), "/")
 	EnsureBucket(tx, bucketName, "")
-	if b, found := buckets.Get(tx, "b/"+bucketName); found {
-		putObject(tx.In(b.Project), b, plain.Texts("name", name, "contentType", "text/plain"), []byte(text))
+	if b, found := findBucket(tx, bucketName); found {
+		putObject(tx, b, plain.Texts("name", name, "contentType", "text/plain"), state.NewBlob([]byte(text)))
 	}
 }
 
-func putObject(tx *state.Tx, b bucket, sent plain.Doc, content []byte) plain.Doc {
-	name, bucketName := sent.Get("name").Text, b.Metadata.Get("name").Text
+func putObject(tx *state.Tx, b bucket, sent plain.Doc, content state.Blob) plain.Doc {
+	name, bucketName := sent.Get("name").Text, b.name()
 	key, path := b.key()+"/o/"+name, b.key()+"/o/"+url.PathEscape(name)
 	old, _ := objects.Get(tx, key)
 	generation := strconv.FormatInt(max(tx.Now.UnixMicro(), old.Get("generation").Int64()+1), 10)
-	digest, now := md5.Sum(content), plain.Now(tx).Text
-	checksum := binary.BigEndian.AppendUint32(nil, crc32.Checksum(content, crc32.MakeTable(crc32.Castagnoli)))
+	digest, checksum, now := md5.New(), crc32.New(crc32.MakeTable(crc32.Castagnoli)), plain.Now(tx).Text
+	_, _ = content.WriteTo(io.MultiWriter(digest, checksum)) // hashes cannot fail
 	metadata := plain.Texts("contentType", "application/octet-stream").With("storageClass", b.Metadata.Get("storageClass")).
 		Patched(sent).Patched(plain.Texts(
 		"kind", "storage#object", "id", bucketName+"/"+name+"/"+generation, "bucket", bucketName, "selfLink", linkURL+path,
 		"mediaLink", "https://storage.googleapis.com/download"+root+path+"?generation="+generation+"&alt=media",
-		"generation", generation, "metageneration", "1", "size", strconv.Itoa(len(content)), "etag", "CAE=",
-		"md5Hash", base64.StdEncoding.EncodeToString(digest[:]), "crc32c", base64.StdEncoding.EncodeToString(checksum),
+		"generation", generation, "metageneration", "1", "size", strconv.Itoa(content.Len()), "etag", "CAE=",
+		"md5Hash", base64.StdEncoding.EncodeToString(digest.Sum(nil)), "crc32c", base64.StdEncoding.EncodeToString(checksum.Sum(nil)),
 		"timeCreated", now, "updated", now))
 	objects.Put(tx, key, metadata)
 	contents.Put(tx, key, content)
@@ -89,7 +89,7 @@ func onObject(verb, path string, handle objectHandler) api.Endpoint {
 			return api.Response{}, err
 		}
 		return handle(tx, key, metadata, r)
-	})
+	}).OwnedBy(objectOwner)
 }
 
 // checkGeneration applies ifGenerationMatch, where 0 means that there must be no object.
@@ -105,7 +105,7 @@ func checkGeneration(metadata plain.Doc, query url.Values) error {
 
 func listObjects(tx *state.Tx, b bucket, r *api.Request) (api.Response, error) {
 	prefix, delimiter := r.Query.Get("prefix"), r.Query.Get("delimiter")
-	found, next, err := page.Of(tx, objects, plain.PageRequest(r, b.key()+"/o/"+prefix), nil)
+	found, next, err := page.Of(tx, objects.Everywhere(), plain.PageRequest(r, b.key()+"/o/"+prefix), nil)
 	var items []plain.Doc
 	var folders []string
 	for _, metadata := range found {

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 
-	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/store/state"
@@ -28,8 +27,8 @@ type API struct {
 	// An API that speaks plain JSON.
 	Endpoints []Endpoint
 
-	Resources   []state.Kind // what clients read, which the inspector shows and drift may change
-	Bookkeeping []state.Kind // the other tables
+	Resources   []*state.Kind // what clients read, which the inspector shows and drift may change
+	Bookkeeping []*state.Kind // the other tables
 	Events      state.Handlers
 
 	// Guard may refuse any call before it is handled.
@@ -37,7 +36,7 @@ type API struct {
 	// Drift patches a resource that is not simply a row of Resources.
 	Drift func(tx *state.Tx, name string, patch jsontree.Value) (found bool, err error)
 	// Adopt stores a resource as a describe or list command printed it, if it is one of this API's.
-	Adopt func(tx *state.Tx, described jsontree.Value) (adopted bool, err error)
+	Adopt func(in state.Opener, described jsontree.Value) (adopted bool, err error)
 
 	LegacyErrors bool // errors have no status field, as Compute's and Storage's
 	RequestInfo  bool // errors carry a request id
@@ -56,12 +55,6 @@ func (a *API) Patch(tx *state.Tx, name string, patch jsontree.Value) (found bool
 		}
 	}
 	return false, nil
-}
-
-// Service is a gRPC service and its implementation.
-type Service struct {
-	Desc *grpc.ServiceDesc
-	Impl any // as grpc.ServiceRegistrar takes it
 }
 
 // Route binds a REST path to an RPC, or to a method that only REST has.
@@ -83,6 +76,14 @@ type Route struct {
 type Endpoint struct {
 	Verb, Path string
 	Handle     func(*state.Tx, *Request) (Response, error)
+	// Owner finds, in the shared tables, the project of a request whose path need not name it; "" if there is none.
+	Owner func(*state.Tx, *Request) string
+}
+
+// OwnedBy returns the endpoint with an Owner.
+func (e Endpoint) OwnedBy(owner func(*state.Tx, *Request) string) Endpoint {
+	e.Owner = owner
+	return e
 }
 
 // Request is what an Endpoint gets.
@@ -99,7 +100,7 @@ type Response struct {
 	Status int // 200 if zero
 	Header http.Header
 	JSON   jsontree.Value
-	Media  []byte
+	Media  state.Blob
 }
 
 // Interceptor runs a call's handler in a transaction, with all that goes around it.

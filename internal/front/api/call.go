@@ -9,6 +9,8 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/front/budget"
+	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/schema"
 )
@@ -29,6 +31,9 @@ type Call struct {
 	Request proto.Message  // nil without protos, or if the body could not be read
 	Sent    jsontree.Value // the request as the client wrote it
 	Size    int
+
+	Owner func(*state.Tx) string // if set, finds the project that the call runs in: see Endpoint
+	Turn  *budget.Turn
 }
 
 // The headers that steer one request.
@@ -44,6 +49,9 @@ var ErrDropConnection = errors.New("the connection was dropped by an injected fa
 func (c *Call) IsRead() bool {
 	return c.Verb == "GET" || slices.Contains(postedReads, c.Method) || strings.HasSuffix(c.Path, ":getIamPolicy")
 }
+
+// IsList reports whether the call is an RPC that lists resources.
+func (c *Call) IsList() bool { return strings.HasPrefix(c.Method, "List") }
 
 // postedReads are the RPCs that are bound to POST and change nothing.
 var postedReads = []string{"GetIamPolicy", "TestIamPermissions", "WaitOperation"}

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"cmp"
+	"net/http"
 
 	"google.golang.org/genproto/googleapis/rpc/code"
 	"google.golang.org/grpc/codes"
@@ -44,4 +45,12 @@ func Envelope(refusal *apierror.Error, legacy bool) []byte {
 		body = body.With("details", jsontree.List(details...))
 	}
 	return jsontree.Record().With("error", body).Append(nil)
+}
+
+// WriteError answers with an error, for the routes that are no API's.
+func WriteError(w http.ResponseWriter, err error) {
+	refusal := apierror.From(err)
+	w.Header().Set("Content-Type", "application/json; charset=UTF-8")
+	w.WriteHeader(refusal.Status())
+	_, _ = w.Write(append(Envelope(refusal, false), '\n'))
 }

@@ -3,6 +3,7 @@
 package rest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -23,10 +24,7 @@ type Front struct {
 	Lenient   bool
 	// ProjectID turns a project number into the id that names are stored under.
 	ProjectID func(idOrNumber string) string
-
-	Bodies *budget.Budget
-
-	answers answerCache
+	Budget    *budget.Budget
 }
 
 // exchange is one request on its way through the front end.
@@ -34,7 +32,6 @@ type exchange struct {
 	*Front
 	match
 	call     api.Call
-	rawQuery string
 	query    url.Values
 	chosen   selection     // of the fields parameter
 	meter    *budget.Meter // nil without a body
@@ -82,8 +79,9 @@ func (x *exchange) serve(ctx context.Context) error {
 		defer x.meter.Release()
 	}
 	if !x.isUpload() {
-		defer x.Bodies.TakeTurn(len(body))()
+		x.call.Turn = x.Budget.ForBody(x.sender(), len(body))
 	}
+	defer func() { x.call.Turn.End() }()
 	switch {
 	case x.route == nil:
 		return x.refuse(ctx, apierror.Unimplemented(x.call.Verb+" "+HostOf(x.r.Host)+strings.ToValidUTF8(x.r.URL.Path, "?")))
@@ -96,6 +94,9 @@ func (x *exchange) serve(ctx context.Context) error {
 	}
 }
 
+// sender stands for the request's project in the budget, before that is known for sure.
+func (x *exchange) sender() string { return cmp.Or(x.call.Project(), x.call.Target) }
+
 // refuse passes a refusal of the front end's own through the interceptors, so
 // that it is journalled and logged like any other.
 func (x *exchange) refuse(ctx context.Context, err error) error {
@@ -107,6 +108,9 @@ func (x *exchange) serveEndpoint(ctx context.Context, body []byte) error {
 	if x.r.TLS != nil {
 		request.Origin = "https://" + x.r.Host
 	}
+	if owner := x.route.endpoint.Owner; owner != nil {
+		x.call.Owner = func(tx *state.Tx) string { return owner(tx, &request) }
+	}
 	var response api.Response
 	err := x.Intercept(ctx, &x.call, func(tx *state.Tx) (err error) {
 		response, err = x.route.endpoint.Handle(tx, &request)
@@ -115,6 +119,7 @@ func (x *exchange) serveEndpoint(ctx context.Context, body []byte) error {
 	if err != nil {
 		return err
 	}
+	x.call.Turn.End()
 	x.writeResponse(response)
 	return nil
 }

@@ -37,7 +37,6 @@ func (x *exchange) read() (body []byte, err error) {
 
 func (x *exchange) readQuery(raw string) (err error) {
 	// Google takes a bare semicolon as text, as in $alt=json;enum-encoding=int.
-	x.rawQuery = raw
 	if x.query, err = url.ParseQuery(strings.ReplaceAll(raw, ";", "%3B")); err != nil {
 		return apierror.Invalidf("The query string is malformed: %v.", err)
 	}
@@ -73,7 +72,7 @@ func (x *exchange) readBody() (body []byte, err error) {
 		}
 		source = http.MaxBytesReader(nil, unzipped, limit)
 	}
-	x.meter = x.Bodies.Meter(source)
+	x.meter = x.Budget.Meter(x.sender(), source)
 	body, err = io.ReadAll(x.meter)
 	if _, past := errors.AsType[*http.MaxBytesError](err); past {
 		return nil, tooLarge(limit)

@@ -17,7 +17,7 @@ import (
 type route struct {
 	api.Route
 	method   *grpc.MethodDesc
-	impl     any
+	service  *api.Service
 	endpoint *api.Endpoint
 }
 
@@ -29,7 +29,7 @@ func routesOf(a *api.API) []*route {
 	for _, r := range a.Routes {
 		own[r.RPC] = append(own[r.RPC], r)
 	}
-	for _, service := range a.Services {
+	for s, service := range a.Services {
 		found, err := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service.Desc.ServiceName))
 		descriptor, ok := found.(protoreflect.ServiceDescriptor)
 		if !ok {
@@ -44,7 +44,7 @@ func routesOf(a *api.API) []*route {
 			}
 			for _, binding := range bindings {
 				binding.Request = string(rpc.Input().FullName())
-				routes = append(routes, &route{Route: binding, method: &service.Desc.Methods[i], impl: service.Impl})
+				routes = append(routes, &route{Route: binding, method: &service.Desc.Methods[i], service: &a.Services[s]})
 			}
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"strings"
 
-	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/restjson"
 	"github.com/emulator/emulator/internal/wire/schema"
@@ -24,25 +24,31 @@ func (x *exchange) serveRPC(ctx context.Context, body []byte) error {
 	if err != nil {
 		return x.refuse(ctx, err)
 	}
-	answer := x.answers.slot(x)
-	var response proto.Message
-	run := func(request proto.Message, handle func(*state.Tx) (proto.Message, error)) error {
+	if x.call.IsList() {
+		x.call.Turn.End()
+		x.call.Turn = x.Budget.ForList(x.sender())
+	}
+	var answer api.Answer
+	err = x.route.invoke(ctx, wire, x.params["name"], func(request proto.Message, handle api.Handler) error {
 		x.call.Request = request
 		x.followFullName()
 		return x.Intercept(ctx, &x.call, func(tx *state.Tx) (err error) {
-			if !answer.load(tx) {
-				response, err = handle(tx)
-			}
+			answer, err = handle(tx, request)
 			return err
 		})
-	}
-	if err := x.route.invoke(ctx, wire, x.params["name"], run); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	if response != nil {
-		answer.store(x.shape(dialect.Marshal(response)))
+	if answer.Items != nil {
+		x.sendList(dialect, answer)
+		return nil
 	}
-	x.send(http.StatusOK, answer.json)
+	text := x.shape(dialect.Marshal(answer.Message))
+	if !x.call.IsList() { // a client that is slow to read must not keep a turn that other projects wait for
+		x.call.Turn.End()
+	}
+	x.send(http.StatusOK, text)
 	return nil
 }
 
@@ -59,32 +65,20 @@ func (x *exchange) followFullName() {
 	}
 }
 
-// runner runs a decoded request's handler inside the interceptors.
-type runner func(request proto.Message, handle func(*state.Tx) (proto.Message, error)) error
-
 // invoke calls the route's method in process, through the handler that gRPC uses.
-func (r *route) invoke(ctx context.Context, wire []byte, name string, run runner) error {
-	if r.Handle != nil {
-		request := r.request().New()
-		if err := proto.Unmarshal(wire, request); err != nil {
-			return err
-		}
-		return run(request, func(tx *state.Tx) (proto.Message, error) { return r.Handle(tx, name, request) })
+func (r *route) invoke(ctx context.Context, wire []byte, name string, run func(proto.Message, api.Handler) error) error {
+	decode := func(request proto.Message) error { return proto.Unmarshal(wire, request) }
+	if r.Handle == nil {
+		return r.service.Invoke(ctx, r.method, decode, run)
 	}
-	decode := func(request any) error { return proto.Unmarshal(wire, asMessage(request)) }
-	_, err := r.method.Handler(r.impl, ctx, decode,
-		func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-			return nil, run(asMessage(request), func(tx *state.Tx) (proto.Message, error) {
-				response, err := handler(tx.Context(ctx), request)
-				return asMessage(response), err
-			})
-		})
-	return err
-}
-
-func asMessage(value any) proto.Message {
-	m, _ := value.(proto.Message)
-	return m
+	request := r.request().New()
+	if err := decode(request); err != nil {
+		return err
+	}
+	return run(request, func(tx *state.Tx, request proto.Message) (api.Answer, error) {
+		response, err := r.Handle(tx, name, request)
+		return api.Answer{Message: response}, err
+	})
 }
 
 func (r *route) request() *schema.Message { return schema.Lookup(r.Request) }

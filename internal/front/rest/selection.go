@@ -72,13 +72,25 @@ func (s selection) apply(value jsontree.Value) jsontree.Value {
 		kept.Items = append(kept.Items, s.apply(item))
 	}
 	for _, m := range value.Members {
-		inner, chosen := s[m.Key]
-		if !chosen {
-			inner, chosen = s["*"]
-		}
-		if chosen {
+		if inner, chosen := s.member(m.Key); chosen {
 			kept.Members = append(kept.Members, jsontree.Member{Key: m.Key, Value: inner.apply(m.Value)})
 		}
 	}
 	return kept
+}
+
+// member returns what is selected inside a member, if that is selected at all.
+func (s selection) member(key string) (inner selection, chosen bool) {
+	if inner, chosen = s[key]; !chosen {
+		inner, chosen = s["*"]
+	}
+	return inner, chosen || s == nil
+}
+
+// applyToText is apply for compact JSON.
+func (s selection) applyToText(compact []byte) []byte {
+	if s == nil {
+		return compact
+	}
+	return s.apply(jsontree.MustParse(string(compact))).Append(nil)
 }

@@ -15,7 +15,8 @@ import (
 
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/jsonstream"
+	"github.com/emulator/emulator/internal/wire/restjson"
 )
 
 func (x *exchange) writeResponse(response api.Response) {
@@ -27,9 +28,9 @@ func (x *exchange) writeResponse(response api.Response) {
 	// Uploaded media must never run as a page of the emulator's origin.
 	x.w.Header().Set("Content-Security-Policy", "sandbox")
 	x.w.Header().Set("X-Content-Type-Options", "nosniff")
-	x.w.Header().Set("Content-Length", strconv.Itoa(len(response.Media)))
+	x.w.Header().Set("Content-Length", strconv.Itoa(response.Media.Len()))
 	x.w.WriteHeader(cmp.Or(response.Status, http.StatusOK))
-	_, _ = x.w.Write(response.Media) // a client that left needs no answer
+	_, _ = response.Media.WriteTo(x.w) // a client that left needs no answer
 }
 
 func (x *exchange) writeError(refusal *apierror.Error) {
@@ -49,15 +50,15 @@ func (x *exchange) writeErrorAndDrain(refusal *apierror.Error) {
 }
 
 // shape lays an answer out as the query asks.
-func (x *exchange) shape(compact []byte) []byte {
-	if x.chosen != nil {
-		compact = x.chosen.apply(jsontree.MustParse(string(compact))).Append(nil)
-	}
-	return x.indent(compact)
+func (x *exchange) shape(compact []byte) []byte { return x.indent(x.chosen.applyToText(compact)) }
+
+func (x *exchange) wantsCompact() bool {
+	pretty := cmp.Or(x.system("prettyPrint"), x.system("pp"))
+	return pretty == "false" || pretty == "0"
 }
 
 func (x *exchange) indent(compact []byte) []byte {
-	if pretty := cmp.Or(x.system("prettyPrint"), x.system("pp")); pretty == "false" || pretty == "0" {
+	if x.wantsCompact() {
 		return compact
 	}
 	var indented bytes.Buffer
@@ -67,30 +68,67 @@ func (x *exchange) indent(compact []byte) []byte {
 	return append(indented.Bytes(), '\n')
 }
 
-func (x *exchange) send(status int, body []byte) {
-	header := x.w.Header()
-	header["Content-Type"] = []string{"application/json; charset=UTF-8"}
+// announce sets the headers of a JSON answer, and reports whether its body must be compressed.
+func (x *exchange) announce() (zipped bool) {
+	x.w.Header()["Content-Type"] = []string{"application/json; charset=UTF-8"}
 	// Google compresses only for clients that also say so in their user agent.
-	if strings.Contains(x.r.UserAgent(), "gzip") && strings.Contains(x.r.Header.Get("Accept-Encoding"), "gzip") {
-		header["Content-Encoding"], body = []string{"gzip"}, zipped(body)
+	if zipped = strings.Contains(x.r.UserAgent(), "gzip") && strings.Contains(x.r.Header.Get("Accept-Encoding"), "gzip"); zipped {
+		x.w.Header()["Content-Encoding"] = []string{"gzip"}
 	}
-	header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	return zipped
+}
+
+func (x *exchange) send(status int, body []byte) {
+	if x.announce() {
+		var compressed bytes.Buffer
+		zip(&compressed, func(w io.Writer) { _, _ = w.Write(body) }) // a buffer cannot fail
+		body = compressed.Bytes()
+	}
+	x.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	x.w.WriteHeader(status)
 	_, _ = x.w.Write(body) // a client that left needs no answer
+}
+
+// sendList sends a list that has no pages, with one item in memory at a time.
+func (x *exchange) sendList(dialect restjson.Dialect, answer api.Answer) {
+	if x.announce() {
+		zip(x.w, func(w io.Writer) { x.writeList(w, dialect, answer) })
+	} else {
+		x.writeList(x.w, dialect, answer)
+	}
+}
+
+func (x *exchange) writeList(w io.Writer, dialect restjson.Dialect, answer api.Answer) {
+	newWriter := jsonstream.Indented
+	if x.wantsCompact() {
+		newWriter = jsonstream.Compact
+	}
+	out, opened := newWriter(w), false
+	out.Object("")
+	inner, chosen := x.chosen.member(answer.Field)
+	for item := range answer.Items {
+		if !chosen || out.Failed() {
+			break
+		}
+		if !opened { // an empty list is left out
+			out.List(answer.Field)
+			opened = true
+		}
+		out.Raw("", inner.applyToText(dialect.Marshal(item)))
+	}
+	_ = out.Finish() // a client that left needs no answer
 }
 
 // zippers are reused, since each takes a megabyte to set up.
 var zippers sync.Pool
 
-func zipped(body []byte) []byte {
-	var compressed bytes.Buffer
+func zip(w io.Writer, write func(io.Writer)) {
 	zipper, reused := zippers.Get().(*gzip.Writer)
 	if !reused {
 		zipper, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed)
 	}
 	defer zippers.Put(zipper)
-	zipper.Reset(&compressed)
-	_, _ = zipper.Write(body) // a buffer cannot fail
+	zipper.Reset(w)
+	write(zipper)
 	_ = zipper.Close()
-	return compressed.Bytes()
 }

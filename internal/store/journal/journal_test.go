@@ -2,6 +2,7 @@ package journal
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/rule"
 )
 
-func sequences(exchanges []Exchange) (numbers []uint64) {
+func sequences(exchanges []*Entry, _ int) (numbers []uint64) {
 	for _, e := range exchanges {
 		numbers = append(numbers, e.Sequence)
 	}
@@ -24,21 +25,55 @@ func TestPollingPushesNoWriteOut(t *testing.T) {
 	for range 2 * maxEntries {
 		j.Add(&Entry{})
 	}
-	if kept := j.List(Query{}); len(kept) != 1+maxEntries || !kept[0].Write || kept[1].Sequence != maxEntries+2 {
+	if kept, _ := j.List(Query{}); len(kept) != 1+maxEntries || !kept[0].Write || kept[1].Sequence != maxEntries+2 {
 		t.Errorf("%d entries are kept, starting with %+v", len(kept), kept[:2])
 	}
 }
 
 func TestLargeBodiesPushOlderOnesOut(t *testing.T) {
 	var j Journal
-	body := make([]byte, MaxBytes/2)
-	for _, project := range []string{"a", "a", "b"} {
+	body := make([]byte, MaxBytes/2-1024)
+	for _, project := range []string{"a", "b", "a", "a", "b"} {
 		j.Add(&Entry{Exchange: Exchange{Write: true, Project: project, Sent: body}})
 	}
+	if got := sequences(j.List(Query{})); !slices.Equal(got, []uint64{2, 3, 4, 5}) {
+		t.Errorf("entries %v are kept, want all but the first", got)
+	}
 	j.Reset("b")
-	j.Add(&Entry{Exchange: Exchange{Write: true, Sent: body}})
-	if got := sequences(j.List(Query{})); !slices.Equal(got, []uint64{2, 4}) {
-		t.Errorf("entries %v are kept, want 2 and 4", got)
+	if got := sequences(j.List(Query{})); !slices.Equal(got, []uint64{3, 4}) || j.bytes > MaxBytes {
+		t.Errorf("after a reset, entries %v and %d bytes are kept", got, j.bytes)
+	}
+}
+
+func TestWhenAllTogetherHoldTooMuchOnlyTheLargestLose(t *testing.T) {
+	var j Journal
+	j.Add(&Entry{Exchange: Exchange{Write: true, Project: "quiet"}})
+	body := make([]byte, 1<<20)
+	for i := range 1000 {
+		if j.Add(&Entry{Exchange: Exchange{Write: true, Project: strconv.Itoa(i % 10), Sent: body}}); j.bytes > maxTotalBytes {
+			t.Fatalf("the journal holds %d bytes", j.bytes)
+		}
+	}
+	if kept, dropped := j.List(Query{Project: "quiet"}); len(kept) != 1 || dropped != 0 {
+		t.Errorf("the quiet project has %d entries and lost %d", len(kept), dropped)
+	}
+	if kept, dropped := j.List(Query{Project: "3"}); len(kept) < 20 || len(kept)+dropped != 100 {
+		t.Errorf("a busy project has %d entries and lost %d", len(kept), dropped)
+	}
+}
+
+func TestAListSaysSoOnlyIfItLacksDroppedEntries(t *testing.T) {
+	var j Journal
+	for range maxEntries + 3 {
+		j.Add(&Entry{Exchange: Exchange{Project: "p"}})
+	}
+	for query, want := range map[Query]int{
+		{}: 3, {Project: "p"}: 3, {After: 2}: 3, {Last: maxEntries + 1}: 3,
+		{Project: "q"}: 0, {After: 3}: 0, {Last: maxEntries}: 0, {WritesOnly: true}: 0,
+	} {
+		if _, dropped := j.List(query); dropped != want {
+			t.Errorf("%+v: %d were dropped, want %d", query, dropped, want)
+		}
 	}
 }
 
@@ -53,7 +88,7 @@ func TestAPanickingRuleLeavesTheJournalReadable(t *testing.T) {
 	})
 	var j Journal
 	j.Add(&Entry{Notes: notes})
-	if got := j.List(Query{}); !strings.Contains(got[0].Error, "bug: impure") {
+	if got, _ := j.List(Query{}); !strings.Contains(got[0].Explained().Error, "bug: impure") {
 		t.Errorf("got %+v", got)
 	}
 }

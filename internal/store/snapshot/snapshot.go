@@ -2,6 +2,7 @@
 package snapshot
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -9,16 +10,18 @@ import (
 	"io"
 
 	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/support/textfile"
+	"github.com/emulator/emulator/internal/wire/jsonstream"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
 const (
 	format = "emulator-snapshot"
-	// Version is the format that Encode writes. Every earlier one must stay readable.
+	// Version is the format that Write writes. Every earlier one must stay readable.
 	Version = 1
-	// maxSize is the largest file that Read takes.
-	maxSize = 4 << 30
+	// maxInMemory is the most that Read holds at once: one object of a snapshot as Write wrote it, or any other file whole.
+	maxInMemory = 4 << 30
 )
 
 type header struct {
@@ -31,10 +34,37 @@ type file struct {
 	state.Snapshot
 }
 
-// Encode returns a snapshot file.
-func Encode(s state.Snapshot) ([]byte, error) {
-	text, err := json.MarshalIndent(file{header{format, Version}, s}, "", "  ")
-	return append(text, '\n'), err
+// Write writes a snapshot file, one object at a time.
+func Write(w io.Writer, s state.Snapshot) error {
+	out := jsonstream.Indented(w)
+	out.Object("")
+	out.Members(file{header{format, Version}, s})
+	out.List("projects")
+	for _, part := range s.Projects {
+		events := part.Events
+		part.Events = nil // they follow the objects
+		out.Object("")
+		out.Members(part)
+		if len(part.Objects) > 0 {
+			WriteObjects(out, "objects", part.Objects)
+		}
+		if len(events) > 0 {
+			out.Value("events", events)
+		}
+		out.End()
+	}
+	return out.Finish()
+}
+
+// WriteObjects writes a list of objects.
+func WriteObjects(out *jsonstream.Writer, key string, objects []state.Object) {
+	out.List(key)
+	for _, object := range objects {
+		if !out.Failed() {
+			out.Value("", object.Print())
+		}
+	}
+	out.End()
 }
 
 // Content is what a file holds: a snapshot, or resources as gcloud prints them.
@@ -43,56 +73,64 @@ type Content struct {
 	Described []jsontree.Value
 }
 
-// isSnapshot takes a file that is too damaged to parse for one if it names the format.
-func isSnapshot(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"`+format+`"`)) {
-		return false
-	}
-	var h struct{ Format string }
-	err := json.Unmarshal(text, &h)
-	return h.Format == format || (err != nil && bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")))
-}
-
 // Read reads a snapshot, or the JSON or YAML of a describe or list command.
-func Read(r io.Reader) (Content, error) {
-	text, err := io.ReadAll(io.LimitReader(textfile.Decode(r), maxSize+1))
-	switch text = plainIndentation(text); {
-	case err != nil:
-		return Content{}, err
-	case int64(len(text)) > maxSize:
-		return Content{}, fmt.Errorf("it is larger than %d GiB", maxSize>>30)
-	case len(bytes.TrimSpace(text)) == 0:
-		return Content{}, errors.New("it is empty")
-	case isSnapshot(text):
-		s, err := decode(text)
-		return Content{Snapshot: s}, err
-	default:
-		described, err := readDescribed(text)
+func Read(r io.Reader, kinds state.Kinds) (Content, error) {
+	source, described, err := open(r)
+	if source == nil {
 		return Content{Described: described}, err
 	}
+	s, err := decode(source, kinds)
+	return Content{Snapshot: s}, err
 }
 
-func decode(text []byte) (*state.Snapshot, error) {
-	var h header
-	if err := json.Unmarshal(text, &h); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("the snapshot is damaged at line %d: %w", lineAt(text, int(syntax.Offset)), err)
-		}
-		return nil, fmt.Errorf("the snapshot is damaged: %w", err)
+// IsSnapshot tells a snapshot, even a damaged one, from what gcloud printed.
+func IsSnapshot(r io.Reader) (bool, error) {
+	source, _, err := open(r)
+	return source != nil, err
+}
+
+var startsAsWritten = lazy.Regexp(`^\s*\{\s*"format"\s*:\s*"` + format + `"\s*,\s*"version"`)
+
+// open returns the text of a snapshot, or else the resources of any other file.
+func open(r io.Reader) (snapshot io.Reader, described []jsontree.Value, err error) {
+	buffered := bufio.NewReader(textfile.Decode(r))
+	if head, _ := buffered.Peek(128); startsAsWritten().Match(head) {
+		return buffered, nil, nil
 	}
+	text, err := io.ReadAll(io.LimitReader(buffered, maxInMemory+1))
+	switch text = plainIndentation(text); {
+	case err != nil:
+		return nil, nil, err
+	case int64(len(text)) > maxInMemory:
+		return nil, nil, fmt.Errorf("it is larger than %d GiB", maxInMemory>>30)
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, nil, errors.New("it is empty")
+	}
+	h, isSnapshot := headerOf(text)
+	if !isSnapshot {
+		described, err = readDescribed(text)
+		return nil, described, err
+	}
+	if err := h.checkVersion(); err != nil { // it may come last, after fields that only a newer emulator knows
+		return nil, nil, err
+	}
+	return bytes.NewReader(text), nil, nil
+}
+
+// headerOf takes a file that is too damaged to parse for a snapshot if it names the format.
+func headerOf(text []byte) (h header, isSnapshot bool) {
+	if !bytes.Contains(text, []byte(`"`+format+`"`)) {
+		return h, false
+	}
+	_, damaged := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &h))
+	return h, h.Format == format || (damaged && bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")))
+}
+
+func (h header) checkVersion() error {
 	if h.Version > Version {
-		return nil, fmt.Errorf("the snapshot has format version %d, and this emulator reads up to %d: use a newer emulator", h.Version, Version)
+		return fmt.Errorf("the snapshot has format version %d, and this emulator reads up to %d: use a newer emulator", h.Version, Version)
 	}
-	var f file
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&f); err != nil {
-		return nil, fmt.Errorf("the snapshot is damaged: %w", err)
-	}
-	if h.Version < 1 || f.Projects == nil {
-		return nil, errors.New(`the snapshot is damaged: it lacks "version" or "projects"`)
-	}
-	return &f.Snapshot, nil
+	return nil
 }
 
 func lineAt(text []byte, offset int) int {

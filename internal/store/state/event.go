@@ -1,9 +1,11 @@
 package state
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
 	"time"
-
-	"github.com/tidwall/btree"
 )
 
 // Event is work that is due later. It is plain data, so a snapshot can hold it,
@@ -22,74 +24,88 @@ type Event struct {
 // event's, however late it runs.
 type Handlers map[string]func(*Tx, *Event)
 
-type eventKey struct{ kind, name string }
-
 // Schedule adds an event, in place of any with the same kind and name.
 func (tx *Tx) Schedule(e Event) {
-	e.Settings, e.order = tx.Settings, tx.world.next()
+	e.Settings = tx.Settings
 	e.Settings.Notes, e.Settings.Deletes = nil, false
-	tx.replaceEvent(eventKey{e.Kind, e.Name}, &e)
+	tx.draft.schedule(e)
 }
 
 // Unschedule removes a pending event and returns it; nil if there is none.
-func (tx *Tx) Unschedule(kind, name string) *Event { return tx.replaceEvent(eventKey{kind, name}, nil) }
+func (tx *Tx) Unschedule(kind, name string) *Event { return tx.draft.unschedule(kind, name) }
 
 // Pending returns a pending event; nil if there is none.
-func (tx *Tx) Pending(kind, name string) *Event { return tx.project.scheduled[eventKey{kind, name}] }
-
-func (tx *Tx) replaceEvent(key eventKey, e *Event) *Event {
-	w, p := tx.world, tx.project
-	old := w.setEvent(p, key, e)
-	if old != e {
-		tx.onRollBack(func() { w.setEvent(p, key, old) })
-	}
-	return old
+func (tx *Tx) Pending(kind, name string) *Event {
+	e, _ := tx.draft.pending.Get(&Event{Kind: kind, Name: name})
+	return e
 }
 
-func (w *World) setEvent(p *project, key eventKey, e *Event) (old *Event) {
-	if old = p.scheduled[key]; old != nil {
-		p.queue.Delete(old)
-		delete(p.scheduled, key)
+func (c *contents) schedule(e Event) {
+	e.order = c.next()
+	if old, replaced := c.pending.Set(&e); replaced {
+		c.queue.Delete(old)
 	}
-	if e != nil {
-		if p.queue == nil {
-			p.queue = btree.NewBTreeGOptions(earlier, btree.Options{NoLocks: true})
-			p.scheduled = map[eventKey]*Event{}
-		}
-		p.queue.Set(e)
-		p.scheduled[key], w.busy[p] = e, true
+	c.queue.Set(&e)
+}
+
+func (c *contents) unschedule(kind, name string) *Event {
+	e, found := c.pending.Delete(&Event{Kind: kind, Name: name})
+	if found {
+		c.queue.Delete(e)
 	}
-	if len(p.scheduled) == 0 {
-		delete(w.busy, p)
-	}
-	return old
+	return e
 }
 
 func earlier(a, b *Event) bool {
-	if !a.Due.Equal(b.Due) {
-		return a.Due.Before(b.Due)
-	}
-	return a.order < b.order
+	return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.order, b.order)) < 0
 }
 
-func (w *World) drainAll() {
-	for busy := range w.busy {
-		w.drain(busy, w.now(busy))
-	}
+func namedBefore(a, b *Event) bool {
+	return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name)) < 0
 }
 
-// drain runs a project's due events.
+// due returns the first event that is due, or nil.
+func (c *contents) due(now time.Time) *Event {
+	if e, found := c.queue.Min(); found && !e.Due.After(now) {
+		return e
+	}
+	return nil
+}
+
+// drain runs the due events of a locked project.
 func (w *World) drain(p *project, now time.Time) {
-	for len(p.scheduled) > 0 {
-		e, _ := p.queue.Min()
-		if e.Due.After(now) {
-			return
-		}
-		w.setEvent(p, eventKey{e.Kind, e.Name}, nil)
+	for e := p.committed.Load().due(now); e != nil; e = p.committed.Load().due(now) {
 		// Work that was accepted must end, so no limit applies. Only a panic drops its writes.
-		_ = w.transact(p, e.Settings, e.Due, func(tx *Tx) error {
+		err := w.transact(func(b *batch) error {
+			tx := b.open(p, e.Settings, e.Due)
+			tx.Unschedule(e.Kind, e.Name)
 			w.config.Handlers[e.Kind](tx, e)
 			return nil
 		})
+		if err != nil {
+			without := p.committed.Load().draft()
+			without.unschedule(e.Kind, e.Name)
+			w.publish(p, without)
+		}
 	}
+}
+
+// catchUp runs a project's due events, unless it is in a request, which runs them itself.
+func (w *World) catchUp(p *project) {
+	if c := p.committed.Load(); c.due(w.now(c)) != nil && p.mu.TryLock() {
+		defer w.unlock(p)
+		w.drain(p, w.now(p.committed.Load()))
+	}
+}
+
+func (w *World) catchUpAll() {
+	for _, p := range w.busyProjects() {
+		w.catchUp(p)
+	}
+}
+
+func (w *World) busyProjects() []*project {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return slices.Collect(maps.Keys(w.busy))
 }

@@ -1,63 +1,38 @@
 package state
 
 import (
-	"google.golang.org/protobuf/proto"
-
 	"github.com/emulator/emulator/internal/wire/jsontree"
-	"github.com/emulator/emulator/internal/wire/restjson"
-	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // Kind describes a table to the code that handles every kind alike.
 type Kind struct {
-	Name  string
-	typ   func() *schema.Message // returns nil for records; a function, since describing a type slows the start
-	check func([]byte) error
+	Name   string
+	shared bool
+	// These convert between stored bytes and the JSON of a snapshot.
+	print func(data []byte) []byte
+	parse func(jsontree.Value) ([]byte, error)
 }
 
 // Kind describes the table.
-func (t Table[T]) Kind() Kind {
-	return Kind{
-		Name: t.kind,
-		typ: func() *schema.Message {
-			var zero T
-			if m, ok := any(zero).(proto.Message); ok {
-				return schema.Of(m)
-			}
-			return nil
-		},
-		check: func(data []byte) error {
-			_, err := t.decode(data)
-			return err
-		},
-	}
-}
+func (t Table[T]) Kind() *Kind { return t.kind }
 
 // Patch applies a JSON merge patch to an object, with no rule in between.
-func (k Kind) Patch(tx *Tx, name string, patch jsontree.Value) (found bool, err error) {
-	r, found := tx.world.get(k.Name, name)
-	if !found {
+func (k *Kind) Patch(tx *Tx, name string, patch jsontree.Value) (found bool, err error) {
+	stored := named(tx.draft.rows, k, name)
+	if stored == nil {
 		return false, nil
 	}
-	if r.data, err = k.encode(jsontree.MustParse(string(r.json())).Patched(patch)); err != nil {
-		return true, err
+	patched := *stored
+	if patched.data, err = k.parse(jsontree.MustParse(string(k.print(stored.data))).Patched(patch)); err == nil {
+		tx.write(&patched)
 	}
-	tx.write(k.Name, name, r)
-	return true, nil
+	return true, err
 }
 
-func (k Kind) encode(value jsontree.Value) (data []byte, err error) {
-	if typ := k.typ(); typ == nil {
-		data = value.Append(nil)
-	} else if data, err = (restjson.Dialect{}).Wire(typ, value); err != nil {
-		return nil, err
+// Holder returns a project that has an object of a shared kind, if any does.
+func (k *Kind) Holder(tx *Tx, name string) (project string, found bool) {
+	if r := named(tx.batch.shared, k, name); r != nil {
+		return r.project, true
 	}
-	return data, k.check(data)
-}
-
-func (r row) json() []byte {
-	if r.typ == nil {
-		return r.data
-	}
-	return restjson.Dialect{}.Print(r.typ, r.data)
+	return "", false
 }

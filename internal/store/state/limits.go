@@ -1,57 +1,95 @@
 package state
 
 import (
+	"sync/atomic"
+
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
 // usage is how much a world or a project holds.
-type usage struct {
-	objects int
-	bytes   int64
+type usage struct{ objects, bytes int64 }
+
+func (u usage) plus(more usage) usage  { return usage{u.objects + more.objects, u.bytes + more.bytes} }
+func (u usage) minus(less usage) usage { return usage{u.objects - less.objects, u.bytes - less.bytes} }
+
+// outgrows reports whether growth would take it past a limit, or further past.
+func (u usage) outgrows(limit, growth usage) bool {
+	after := u.plus(growth)
+	return after.objects > max(limit.objects, u.objects) || after.bytes > max(limit.bytes, u.bytes)
 }
 
-func (u *usage) add(more usage) {
-	u.objects += more.objects
-	u.bytes += more.bytes
+type totalUsage struct{ objects, bytes atomic.Int64 }
+
+func (t *totalUsage) load() usage { return usage{t.objects.Load(), t.bytes.Load()} }
+
+func (t *totalUsage) add(growth usage) {
+	if growth != (usage{}) {
+		t.objects.Add(growth.objects)
+		t.bytes.Add(growth.bytes)
+	}
 }
 
 type limits struct {
-	usage
-	projects int
-	retired  int // finished operations and request ids that are remembered
+	project, total usage
+	projects       int
+	retired        int // the finished operations and request ids that a project remembers
 }
 
-var standardLimits = limits{usage: usage{objects: 2_000_000, bytes: 4 << 30}, projects: 100_000, retired: 10_000}
+// standardLimits leave half of the room to the others when one project is full.
+var standardLimits = limits{
+	project: usage{2_000_000, 4 << 30}, total: usage{4_000_000, 8 << 30}, projects: 100_000, retired: MaxRetired,
+}
 
-func (l limits) full() error {
-	return apierror.Preconditionf("The emulator holds at most %d objects and %d MiB. Delete some, or POST /_emulator/reset.",
-		l.objects, l.bytes>>20)
+// MaxRetired is how many retired objects a project keeps.
+const MaxRetired = 10_000
+
+func full(limit usage, where string) error {
+	return apierror.Preconditionf("The emulator holds at most %d objects and %d MiB %s. Delete some, or POST /_emulator/reset?project=ID.",
+		limit.objects, limit.bytes>>20, where)
 }
 
 func (l limits) tooManyProjects() error {
 	return apierror.Preconditionf("The emulator holds at most %d projects. POST /_emulator/reset.", l.projects)
 }
 
-// checkGrowth refuses a world that is past a limit and has grown.
-func (w *World) checkGrowth(before usage) error {
-	if w.objects > max(w.limits.objects, before.objects) || w.bytes > max(w.limits.bytes, before.bytes) {
-		return w.limits.full()
+// resize is one project's usage before and after a change.
+type resize struct{ before, after usage }
+
+// checkRoom refuses changes that leave a project or the world past a limit, and larger than it was.
+func (w *World) checkRoom(resizes []resize) error {
+	var sum usage
+	for _, r := range resizes {
+		growth := r.after.minus(r.before)
+		if r.before.outgrows(w.limits.project, growth) {
+			return full(w.limits.project, "for one project")
+		}
+		sum = sum.plus(growth)
+	}
+	if w.total.load().outgrows(w.limits.total, sum) {
+		return full(w.limits.total, "for all projects together")
 	}
 	return nil
 }
 
-func (w *World) holdsNothing(p *project) bool {
-	return p.objects == 0 && !w.busy[p] && p.Controls == Controls{}
+func (b *batch) checkGrowth() error {
+	resizes := make([]resize, len(b.members))
+	for i, tx := range b.members {
+		resizes[i] = resize{tx.project.committed.Load().usage, tx.draft.usage}
+	}
+	return b.world.checkRoom(resizes)
 }
 
-// makeRoom forgets projects that hold nothing, once there are too many.
-func (w *World) makeRoom(id string) error {
-	if len(w.projects) < w.limits.projects || w.projects[id] != nil {
+// makeRoom forgets projects that hold nothing, once there are too many. It needs the world's lock.
+func (w *World) makeRoom() error {
+	if len(w.projects) < w.limits.projects {
 		return nil
 	}
 	for _, p := range w.projects {
-		if w.holdsNothing(p) {
-			w.forget(p)
+		if p.mu.TryLock() {
+			if p.committed.Load().isEmpty() {
+				w.forget(p)
+			}
+			p.mu.Unlock()
 		}
 	}
 	if len(w.projects) >= w.limits.projects {
@@ -60,26 +98,14 @@ func (w *World) makeRoom(id string) error {
 	return nil
 }
 
-// checkRoom refuses rows that would not fit in place of the replaced projects'.
-func (w *World) checkRoom(replaced map[string]bool, added [][]row) error {
-	total, projects := usage{}, len(replaced)
-	for _, rows := range added {
-		for _, r := range rows {
-			total.add(usage{1, int64(len(r.data))})
-		}
+// Size adds up the objects of a file that is being read.
+type Size struct{ sum usage }
+
+// Add refuses an object past which no world could hold the file.
+func (s *Size) Add(o Object) error {
+	if s.sum.outgrows(standardLimits.total, o.row.usage()) {
+		return full(standardLimits.total, "for all projects together")
 	}
-	for id, p := range w.projects {
-		if !replaced[id] && p.objects > 0 {
-			total.add(p.usage)
-			projects++
-		}
-	}
-	switch {
-	case total.objects > w.limits.objects || total.bytes > w.limits.bytes:
-		return w.limits.full()
-	case projects > w.limits.projects:
-		return w.limits.tooManyProjects()
-	default:
-		return nil
-	}
+	s.sum = s.sum.plus(o.row.usage())
+	return nil
 }

@@ -12,15 +12,15 @@ import (
 func TestLimitsOnObjectsAndBytes(t *testing.T) {
 	for _, room := range []usage{{2, 1 << 20}, {100, int64(2 * len(`"text"`))}} {
 		w := newWorld()
-		w.limits.usage = room
+		w.limits.total = room
 		must(t, put(w, "p", "a", "b"))
 		wantError(t, put(w, "p", "c"), "The emulator holds at most")
 		must(t, put(w, "p", "a"))
 
 		other := newWorld()
 		must(t, put(other, "q", "x"))
-		wantError(t, w.Restore(other.Snapshot(""), kinds), "The emulator holds at most")
-		must(t, w.Restore(w.Snapshot(""), kinds))
+		wantError(t, w.Restore(other.Snapshot("")), "The emulator holds at most")
+		must(t, w.Restore(w.Snapshot("")))
 		wantNames(t, w, "a", "b")
 
 		w.Reset("p")
@@ -30,7 +30,7 @@ func TestLimitsOnObjectsAndBytes(t *testing.T) {
 
 func TestAFullWorldStillDeletesAndEndsItsWork(t *testing.T) {
 	w := newWorld()
-	w.limits.objects = 1
+	w.limits.project.objects = 1
 	must(t, put(w, "p", "a"))
 	must(t, w.Do("p", Settings{Era: era.Latest, Deletes: true}, func(tx *Tx) error {
 		notes.Put(tx, "operation", "")
@@ -52,7 +52,8 @@ func TestTheStandardLimitOnObjects(t *testing.T) {
 		}
 		must(t, put(w, "p", names...))
 	}
-	wantError(t, put(w, "p", "one more"), "at most 2000000 objects and 4096 MiB")
+	wantError(t, put(w, "p", "one more"), "at most 2000000 objects and 4096 MiB for one project")
+	must(t, put(w, "q", "another project's"))
 }
 
 func TestOnlyProjectsThatHoldSomethingCount(t *testing.T) {
@@ -83,9 +84,20 @@ func TestTheOldestRetiredObjectIsForgottenAlsoAfterARestore(t *testing.T) {
 	must(t, put(w, "p", "live"))
 	retire(w, "z")
 	retire(w, "y")
-	must(t, restored.Restore(w.Snapshot(""), kinds))
+	must(t, restored.Restore(w.Snapshot("")))
 	for _, world := range []*World{w, restored} {
 		retire(world, "x")
 		wantNames(t, world, "live", "x", "y")
 	}
+}
+
+func TestAFullProjectLeavesRoomForTheOthers(t *testing.T) {
+	w, larger := newWorld(), newWorld()
+	w.limits.project.objects = 2
+	must(t, put(w, "p", "a", "b"))
+	wantError(t, put(w, "p", "c"), "at most 2 objects and 4096 MiB for one project")
+	must(t, put(w, "q", "x", "y"))
+	must(t, put(larger, "q", "x", "y", "z"))
+	wantError(t, w.Restore(larger.Snapshot("q")), "for one project")
+	wantNames(t, w, "a", "b", "x", "y")
 }

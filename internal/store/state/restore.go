@@ -1,60 +1,88 @@
 package state
 
 import (
-	"cmp"
 	"fmt"
-
-	"github.com/emulator/emulator/internal/wire/jsontree"
+	"slices"
 )
 
-// Restore puts the projects of a snapshot in place of those with the same ids.
-// It checks the whole snapshot first, so a bad one changes nothing.
-func (w *World) Restore(snapshot Snapshot, kinds map[string]Kind) error {
+// Only returns the snapshot cut down to one project, if it holds that one.
+func (s Snapshot) Only(projectID string) (cut Snapshot, found bool) {
+	for _, part := range s.Projects {
+		if part.ID == projectID {
+			part.Controls = part.under(s.Controls)
+			cut.Projects = append(cut.Projects, part)
+		}
+	}
+	return cut, cut.Projects != nil
+}
+
+// Restore puts the projects of a snapshot in place of those with the same ids, and
+// changes no other. It checks the whole snapshot first, so a bad one changes nothing.
+func (w *World) Restore(snapshot Snapshot) error {
 	if err := snapshot.check(); err != nil {
 		return err
 	}
-	rows, replaced := make([][]row, len(snapshot.Projects)), map[string]bool{}
-	for i, part := range snapshot.Projects {
-		if replaced[part.ID] {
+	loaded := map[string]*contents{}
+	var resizes []resize
+	for _, part := range snapshot.Projects {
+		if loaded[part.ID] != nil {
 			return fmt.Errorf("project %q is there twice", part.ID)
 		}
-		replaced[part.ID] = true
-		var err error
-		if rows[i], err = w.vet(part, kinds); err != nil {
+		c, err := w.build(part)
+		if err != nil {
 			return fmt.Errorf("project %q: %w", part.ID, err)
 		}
+		loaded[part.ID], resizes = c, append(resizes, resize{w.usageOf(part.ID), c.usage})
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if err := w.checkRoom(replaced, rows); err != nil {
+	others := slices.DeleteFunc(w.selected(""), func(p *project) bool {
+		return loaded[p.id] != nil || p.committed.Load().isEmpty()
+	})
+	if len(others)+len(loaded) > w.limits.projects {
+		return w.limits.tooManyProjects()
+	}
+	if err := w.checkRoom(resizes); err != nil {
 		return err
 	}
-	if snapshot.Controls != (Controls{}) {
-		w.all = snapshot.Controls
+	// What the file set for all becomes this world's only if nobody else would feel it.
+	takesOver := len(others) == 0 && snapshot.Controls != Controls{}
+	if takesOver {
+		w.all.Store(&snapshot.Controls)
 	}
-	for i, part := range snapshot.Projects {
-		w.drop(part.ID)
-		p := w.project(part.ID)
-		p.Controls, p.minted = part.Controls, part.Minted
-		for j, object := range part.Objects {
-			r := rows[i][j]
-			if r.owner = p; object.Retired {
-				r.retired = w.next()
-				w.retired = append(w.retired, rowKey{object.Kind, object.Name, r.retired})
-			}
-			w.set(object.Kind, object.Name, r)
+	for id, c := range loaded {
+		if !takesOver {
+			c.Controls = c.under(snapshot.Controls)
+			c.ClockOffset = max(0, c.ClockOffset-w.all.Load().ClockOffset)
 		}
-		for _, e := range part.Events {
-			e.order = w.next()
-			w.setEvent(p, eventKey{e.Kind, e.Name}, &e)
+		p, err := w.lock(id)
+		if err != nil {
+			return err
 		}
+		w.replace(p, c)
+		w.unlock(p)
 	}
 	return nil
 }
 
-func (w *World) vet(part ProjectSnapshot, kinds map[string]Kind) ([]row, error) {
+func (w *World) usageOf(projectID string) usage {
+	if p := w.find(projectID); p != nil {
+		return p.committed.Load().usage
+	}
+	return usage{}
+}
+
+func (w *World) build(part ProjectSnapshot) (*contents, error) {
 	if err := part.check(); err != nil {
 		return nil, err
+	}
+	c := noContents.draft()
+	c.Controls, c.minted = part.Controls, part.Minted
+	for _, object := range part.Objects {
+		r := *object.row
+		if r.project = part.ID; r.retired != 0 {
+			c.set(c.retire(r))
+		} else {
+			c.set(&r)
+		}
 	}
 	for _, e := range part.Events {
 		if w.config.Handlers[e.Kind] == nil {
@@ -63,19 +91,7 @@ func (w *World) vet(part ProjectSnapshot, kinds map[string]Kind) ([]row, error) 
 		if e.Settings.Era == 0 {
 			return nil, fmt.Errorf("the event for %s has no asOf", e.Name)
 		}
+		c.schedule(e)
 	}
-	rows := make([]row, len(part.Objects))
-	for i, object := range part.Objects {
-		kind, known := kinds[object.Kind]
-		if !known {
-			return nil, fmt.Errorf("%s has the unknown kind %q", object.Name, object.Kind)
-		}
-		value, parseErr := jsontree.ParseOwn(object.Value)
-		data, err := kind.encode(value)
-		if err = cmp.Or(parseErr, err); err != nil {
-			return nil, fmt.Errorf("%s: %w", object.Name, err)
-		}
-		rows[i] = row{data: data, typ: kind.typ()}
-	}
-	return rows, nil
+	return c, nil
 }

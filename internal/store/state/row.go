@@ -5,101 +5,101 @@ import (
 	"strings"
 
 	"github.com/tidwall/btree"
-
-	"github.com/emulator/emulator/internal/wire/schema"
 )
 
-// row is one stored object. The zero row is no object.
+// row is one stored object. It never changes.
 type row struct {
+	kind    *Kind
+	name    string
+	project string
 	data    []byte
-	typ     *schema.Message // nil where data is JSON
-	owner   *project
 	retired uint64
 }
 
-type rowKey struct {
-	kind, name string
-	retired    uint64
+func rowBefore(a, b *row) bool {
+	if a.kind != b.kind && a.kind.Name != b.kind.Name {
+		return a.kind.Name < b.kind.Name
+	}
+	if order := strings.Compare(a.name, b.name); order != 0 {
+		return order < 0
+	}
+	return a.project < b.project
 }
 
-func (w *World) get(kind, name string) (row, bool) {
-	if table := w.tables[kind]; table != nil {
-		return table.Get(name)
-	}
-	return row{}, false
-}
-
-func (w *World) set(kind, name string, r row) (old row) {
-	table := w.tables[kind]
-	if table == nil {
-		table = btree.NewMap[string, row](0)
-		w.tables[kind] = table
-	}
-	if r.owner == nil {
-		old, _ = table.Delete(name)
-	} else {
-		old, _ = table.Set(name, r)
-	}
-	w.count(old, -1)
-	w.count(r, 1)
-	return old
-}
-
-func (w *World) count(r row, sign int) {
-	if r.owner != nil {
-		change := usage{sign, int64(sign * len(r.data))}
-		w.add(change)
-		r.owner.add(change)
-		r.owner.generation = w.next()
+// ascend yields the rows of a kind from a name on. The loop's body must not write.
+func ascend(rows *btree.BTreeG[*row], kind *Kind, from string) iter.Seq[*row] {
+	return func(yield func(*row) bool) {
+		rows.Ascend(&row{kind: kind, name: from}, func(r *row) bool { return r.kind.Name == kind.Name && yield(r) })
 	}
 }
 
-func (tx *Tx) write(kind, name string, r row) {
-	w := tx.world
-	old := w.set(kind, name, r)
-	tx.onRollBack(func() { w.set(kind, name, old) })
+// first returns the first row of a kind from a name on, or nil.
+func first(rows *btree.BTreeG[*row], kind *Kind, from string) *row {
+	for r := range ascend(rows, kind, from) {
+		return r
+	}
+	return nil
 }
 
-func (tx *Tx) put(kind, name string, typ *schema.Message, data []byte) {
+// named returns the first row with a name, or nil.
+func named(rows *btree.BTreeG[*row], kind *Kind, name string) *row {
+	if r := first(rows, kind, name); r != nil && r.name == name {
+		return r
+	}
+	return nil
+}
+
+func (c *contents) set(r *row) {
+	if old, replaced := c.rows.Set(r); replaced {
+		c.usage = c.minus(old.usage())
+	}
+	c.usage = c.plus(r.usage())
+}
+
+func (r *row) usage() usage { return usage{1, int64(len(r.data))} }
+
+func (tx *Tx) put(kind *Kind, name string, data []byte) {
 	// A name may be a slice of a whole request, which it must not keep alive.
-	tx.write(kind, strings.Clone(name), row{data: data, typ: typ, owner: tx.project})
+	tx.write(&row{kind: kind, name: strings.Clone(name), project: tx.project.id, data: data})
 }
 
-// scan yields the rows whose names have a prefix and sort after a given name.
-// Each step looks its row up afresh, so the loop's body may write.
-func (tx *Tx) scan(kind, prefix, after string) iter.Seq2[string, row] {
-	return func(yield func(string, row) bool) {
-		table := tx.world.tables[kind]
-		for from := max(prefix, after+"\x00"); table != nil; {
-			var name string
-			var found row
-			table.Ascend(from, func(key string, r row) bool {
-				name, found = key, r
-				return false
-			})
-			if found.owner == nil || !strings.HasPrefix(name, prefix) || !yield(name, found) {
-				return
-			}
-			from = name + "\x00"
+func (tx *Tx) write(r *row) {
+	tx.draft.set(r)
+	tx.batch.note(change{row: r})
+}
+
+// remove takes nil for no row.
+func (tx *Tx) remove(r *row) {
+	if r != nil {
+		tx.draft.rows.Delete(r)
+		tx.draft.usage = tx.draft.minus(r.usage())
+		tx.batch.note(change{row: r, removed: true})
+	}
+}
+
+// retirement is a place in the line of the rows that may be forgotten.
+type retirement struct {
+	kind  *Kind
+	name  string
+	order uint64
+}
+
+// retire returns a row as retired, and puts it at the end of the line.
+func (c *contents) retire(r row) *row {
+	r.retired = c.next()
+	c.retired = append(c.retired, retirement{r.kind, r.name, r.retired})
+	return &r
+}
+
+func (tx *Tx) forgetRetired() {
+	for c := tx.draft; len(c.retired) > tx.batch.world.limits.retired; c.retired = c.retired[1:] {
+		oldest := c.retired[0]
+		if r := named(c.rows, oldest.kind, oldest.name); r != nil && r.retired == oldest.order {
+			tx.remove(r)
+			c.dropped = true
 		}
 	}
 }
 
-func (tx *Tx) retire(kind, name string) {
-	w := tx.world
-	if r, found := w.get(kind, name); found {
-		r.retired = w.next()
-		tx.write(kind, name, r)
-		w.retired = append(w.retired, rowKey{kind, name, r.retired})
-		tx.onRollBack(func() { w.retired = w.retired[:len(w.retired)-1] })
-	}
-}
-
-func (w *World) forgetRetired() {
-	for ; len(w.retired) > w.limits.retired; w.retired = w.retired[1:] {
-		oldest := w.retired[0]
-		if r, _ := w.get(oldest.kind, oldest.name); r.retired == oldest.retired {
-			w.set(oldest.kind, oldest.name, row{})
-		}
-	}
-}
+// HasForgotten reports whether the project has lost retired objects to the limit on them.
+func (tx *Tx) HasForgotten() bool { return tx.draft.dropped }

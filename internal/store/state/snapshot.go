@@ -3,23 +3,17 @@ package state
 import (
 	"cmp"
 	"encoding/json"
-	"iter"
-	"maps"
+	"fmt"
 	"slices"
-	"time"
+
+	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
 // Snapshot is a world as data. Its JSON is the snapshot file's, so a change to
 // it needs a new format version and a migration.
 type Snapshot struct {
 	Controls
-	Projects []ProjectSnapshot `json:"projects"`
-}
-
-// Controls are what a test set for one project or for all.
-type Controls struct {
-	ClockOffset   time.Duration  `json:"clockOffsetNanos,omitempty"`
-	OperationTime *time.Duration `json:"operationTimeNanos,omitempty"`
+	Projects []ProjectSnapshot `json:"-"` // "projects", which is written piece by piece
 }
 
 // ProjectSnapshot is one project's part of a Snapshot.
@@ -27,96 +21,97 @@ type ProjectSnapshot struct {
 	ID string `json:"id"`
 	Controls
 	Minted  uint64   `json:"idsMinted,omitempty"`
-	Objects []Object `json:"objects,omitempty"`
+	Objects []Object `json:"-"` // "objects", likewise
 	Events  []Event  `json:"events,omitempty"`
 }
 
-// Object is one stored object, as REST JSON.
-type Object struct {
+// Object is one stored object. It shares its bytes with the world, so a snapshot takes little memory.
+type Object struct{ row *row }
+
+// Printed is an Object as REST JSON.
+type Printed struct {
 	Kind    string          `json:"kind"`
 	Name    string          `json:"name"`
 	Retired bool            `json:"retired,omitempty"`
 	Value   json.RawMessage `json:"value"`
-
-	row row // until it is printed
 }
 
-// printAll fills in the objects' values. Rows never change, so this slow part needs no lock.
-func printAll(objects []Object) {
-	for i, object := range objects {
-		objects[i].Value, objects[i].row = object.row.json(), row{}
+// Print returns the object as JSON.
+func (o Object) Print() Printed {
+	return Printed{o.row.kind.Name, o.row.name, o.row.retired != 0, o.row.kind.print(o.row.data)}
+}
+
+// Kinds maps the name of each kind to it.
+type Kinds map[string]*Kind
+
+// Parse checks an object against its kind.
+func (k Kinds) Parse(printed Printed) (Object, error) {
+	kind := k[printed.Kind]
+	if kind == nil {
+		return Object{}, fmt.Errorf("%s has the unknown kind %q", printed.Name, printed.Kind)
 	}
+	value, unreadable := jsontree.ParseOwn(printed.Value)
+	data, err := kind.parse(value)
+	if err = cmp.Or(unreadable, err); err != nil {
+		return Object{}, fmt.Errorf("%s: %w", printed.Name, err)
+	}
+	r := &row{kind: kind, name: printed.Name, data: data}
+	if printed.Retired {
+		r.retired = 1 // Restore gives it its place in the line
+	}
+	return Object{r}, nil
 }
 
-// Snapshot returns one project, or with "" the whole world.
+// Snapshot returns one project, or with "" the whole world. It holds up no request.
 func (w *World) Snapshot(projectID string) Snapshot {
-	snapshot := w.gather(projectID)
-	for _, part := range snapshot.Projects {
-		// Retired objects come last, oldest first, so that a restored world forgets them in the same order.
-		slices.SortStableFunc(part.Objects, func(a, b Object) int { return cmp.Compare(a.row.retired, b.row.retired) })
-		printAll(part.Objects)
+	all := *w.all.Load()
+	if projectID != "" {
+		part := ProjectSnapshot{ID: projectID} // even if it holds nothing, so that restoring it empties the project
+		if p := w.find(projectID); p != nil {
+			part = w.snapshotOf(p)
+		}
+		part.Controls = part.under(all)
+		return Snapshot{Projects: []ProjectSnapshot{part}}
+	}
+	snapshot := Snapshot{Controls: all}
+	for _, p := range w.selected("") {
+		if c := p.committed.Load(); c.minted > 0 || !c.isEmpty() {
+			snapshot.Projects = append(snapshot.Projects, w.snapshotOf(p))
+		}
 	}
 	return snapshot
 }
 
-func (w *World) gather(projectID string) Snapshot {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.drainAll()
-	objects := map[*project][]Object{}
-	for key, r := range w.rows(projectID, slices.Sorted(maps.Keys(w.tables))) {
-		objects[r.owner] = append(objects[r.owner], Object{Kind: key.kind, Name: key.name, Retired: r.retired != 0, row: r})
+func (w *World) snapshotOf(p *project) ProjectSnapshot {
+	w.catchUp(p)
+	c := p.committed.Load()
+	part := ProjectSnapshot{ID: p.id, Controls: c.Controls, Minted: c.minted}
+	for _, r := range c.rows.Items() {
+		part.Objects = append(part.Objects, Object{r})
 	}
-	snapshot := Snapshot{Controls: w.all, Projects: []ProjectSnapshot{}}
-	for _, id := range slices.Sorted(maps.Keys(w.projects)) {
-		p := w.projects[id]
-		if (projectID != "" && id != projectID) || (p.minted == 0 && w.holdsNothing(p)) {
-			continue
-		}
-		part := ProjectSnapshot{ID: id, Controls: p.Controls, Minted: p.minted, Objects: objects[p]}
-		if w.busy[p] {
-			for _, e := range p.queue.Items() {
-				part.Events = append(part.Events, *e)
-			}
-		}
-		snapshot.Projects = append(snapshot.Projects, part)
+	// Retired objects come last, oldest first, so that a restored world forgets them in the same order.
+	slices.SortStableFunc(part.Objects, func(a, b Object) int { return cmp.Compare(a.row.retired, b.row.retired) })
+	for _, e := range c.queue.Items() {
+		part.Events = append(part.Events, *e)
 	}
-	if projectID != "" && len(snapshot.Projects) == 0 { // so that restoring it empties the project
-		snapshot.Projects = append(snapshot.Projects, ProjectSnapshot{ID: projectID})
-	}
-	return snapshot
+	return part
 }
 
 // Objects returns up to limit objects of the given kinds, of one project or with "" of all.
-func (w *World) Objects(projectID string, kinds []string, limit int) (objects []Object, more bool) {
-	objects, more = w.firstObjects(projectID, kinds, limit)
-	printAll(objects)
-	return objects, more
-}
-
-func (w *World) firstObjects(projectID string, kinds []string, limit int) (objects []Object, more bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.drainAll()
-	for key, r := range w.rows(projectID, kinds) {
-		if len(objects) == limit {
-			return objects, true
-		}
-		objects = append(objects, Object{Kind: key.kind, Name: key.name, row: r})
+func (w *World) Objects(projectID string, kinds []*Kind, limit int) (objects []Object, more bool) {
+	projects := w.selected(projectID)
+	for _, p := range projects {
+		w.catchUp(p)
 	}
-	return objects, false
-}
-
-func (w *World) rows(projectID string, kinds []string) iter.Seq2[rowKey, row] {
-	return func(yield func(rowKey, row) bool) {
-		more := true
-		for _, kind := range kinds {
-			if table := w.tables[kind]; table != nil && more {
-				table.Scan(func(name string, r row) bool {
-					more = (projectID != "" && r.owner.id != projectID) || yield(rowKey{kind: kind, name: name}, r)
-					return more
-				})
+	for _, kind := range kinds {
+		for _, p := range projects {
+			for r := range ascend(p.committed.Load().rows, kind, "") {
+				if len(objects) == limit {
+					return objects, true
+				}
+				objects = append(objects, Object{r})
 			}
 		}
 	}
+	return objects, false
 }

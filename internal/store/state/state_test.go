@@ -13,7 +13,7 @@ import (
 
 var (
 	notes    = Records[string]("note")
-	kinds    = map[string]Kind{"note": notes.Kind()}
+	claims   = Records[string]("claim").Shared()
 	start    = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	settings = Settings{Era: era.Latest}
 )
@@ -62,9 +62,9 @@ func wantError(t *testing.T, err error, part string) {
 func wantNames(t *testing.T, w *World, want ...string) {
 	t.Helper()
 	var got []string
-	objects, _ := w.Objects("", []string{"note"}, 100)
+	objects, _ := w.Objects("", []*Kind{notes.Kind()}, 100)
 	for _, object := range objects {
-		got = append(got, object.Name)
+		got = append(got, object.Print().Name)
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the world holds %q, want %q", got, want)
@@ -84,12 +84,12 @@ func TestAFailedOrPanickingRequestChangesNothing(t *testing.T) {
 			notes.Put(tx, "a", string(tx.Mint()))
 			notes.Retire(tx, "a")
 			notes.Delete(tx, "b")
-			notes.Put(tx.In("q"), "c", "")
+			claims.Put(tx, "c", "")
 			tx.Unschedule("write", "kept")
 			tx.Schedule(Event{Kind: "write", Name: "new", Due: start})
 			return fail()
 		}), want)
-		if after := w.Snapshot(""); !reflect.DeepEqual(before, after) {
+		if after := w.Snapshot(""); !reflect.DeepEqual(before, after) || claims.Everywhere().Has(w.Onlooker(), "c") {
 			t.Errorf("%+v became %+v", before, after)
 		}
 	}
@@ -114,9 +114,11 @@ func TestEventsRunInOrderAtTheirOwnTimes(t *testing.T) {
 
 func TestAPanickingEventEscapesNowhere(t *testing.T) {
 	for name, reach := range map[string]func(*World){
-		"a request":  func(w *World) { do(t, w, func(*Tx) {}) },
-		"a snapshot": func(w *World) { w.Snapshot("") },
-		"a listing":  func(w *World) { w.Objects("", nil, 1) },
+		"a request":   func(w *World) { do(t, w, func(*Tx) {}) },
+		"a snapshot":  func(w *World) { w.Snapshot("") },
+		"a listing":   func(w *World) { w.Objects("", nil, 1) },
+		"an onlooker": func(w *World) { w.Onlooker() },
+		"an advance":  func(w *World) { must(t, w.Advance("", 0)) },
 	} {
 		var causes []any
 		w := newWorld()
@@ -125,7 +127,7 @@ func TestAPanickingEventEscapesNowhere(t *testing.T) {
 			tx.Schedule(Event{Kind: "panic", Due: start.Add(time.Second)})
 			tx.Schedule(Event{Kind: "write", Due: start.Add(time.Second)})
 		})
-		must(t, w.Advance("", time.Second))
+		w.config.FixedTime = start.Add(time.Second)
 		if reach(w); len(causes) != 1 {
 			t.Errorf("%s reported the panics %v", name, causes)
 		}

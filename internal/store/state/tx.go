@@ -2,7 +2,6 @@ package state
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"time"
 
@@ -37,20 +36,14 @@ type Failure struct {
 // Err returns the failure as a refusal.
 func (f *Failure) Err() *apierror.Error { return &apierror.Error{Code: f.Code, Message: f.Message} }
 
-// Tx is the view that one request or event has of the world.
+// Tx is the view that one request or event has of its project.
 type Tx struct {
 	Settings
 	Now time.Time
 
-	world   *World
+	batch   *batch
 	project *project
-	log     *txLog
-}
-
-// txLog is what a transaction has done, for whichever project it acted.
-type txLog struct {
-	undo      []func()
-	bytesRead int
+	draft   *contents
 }
 
 type txKey struct{}
@@ -70,25 +63,13 @@ func From(ctx context.Context) *Tx {
 func (tx *Tx) Project() string { return tx.project.id }
 
 // ProjectID returns the id of the project that an id or a number names.
-func (tx *Tx) ProjectID(idOrNumber string) string { return tx.world.projectID(idOrNumber) }
-
-// In returns the same transaction, acting for another project.
-func (tx *Tx) In(projectID string) *Tx {
-	other := *tx
-	other.project = tx.world.project(projectID)
-	return &other
-}
-
-// Generation changes whenever something in the project is written.
-func (tx *Tx) Generation() uint64 { return tx.project.generation }
+func (tx *Tx) ProjectID(idOrNumber string) string { return tx.batch.world.ProjectID(idOrNumber) }
 
 // Mint returns a source of identifiers that the project has not used. Projects
 // count apart, so parallel tests do not disturb each other's seeded ids.
 func (tx *Tx) Mint() mint.Source {
-	p := tx.project
-	p.minted++
-	tx.onRollBack(func() { p.minted-- })
-	return mint.Source(tx.world.seed + "/" + p.id + "/" + strconv.FormatUint(p.minted, 10))
+	tx.draft.minted++
+	return mint.Source(tx.batch.world.seed + "/" + tx.project.id + "/" + strconv.FormatUint(tx.draft.minted, 10))
 }
 
 // Facts returns what rules may know about this request.
@@ -113,12 +94,4 @@ func (tx *Tx) FailOperation(err error) {
 }
 
 // BytesRead returns the size of the stored objects that the transaction has taken copies of.
-func (tx *Tx) BytesRead() int { return tx.log.bytesRead }
-
-func (tx *Tx) onRollBack(undo func()) { tx.log.undo = append(tx.log.undo, undo) }
-
-func (tx *Tx) rollBack() {
-	for _, undo := range slices.Backward(tx.log.undo) {
-		undo()
-	}
-}
+func (tx *Tx) BytesRead() int { return tx.batch.bytesRead }

@@ -1,22 +1,27 @@
 // Package state is everything that an emulator remembers: resources, clocks and
 // the work that is due later.
 //
-// A request runs as one transaction under one lock. So handlers are plain
-// sequential code, concurrent writes are all kept, and a refused request changes
-// nothing. Resources are kept as bytes: each read gets a copy of its own.
+// Each project has its own tables, events, limits and lock. A request runs as one
+// transaction in one project, on a draft that takes the place of the project's
+// contents if it succeeds. So handlers are plain sequential code, concurrent writes
+// are all kept, and a refused request changes nothing. Resources are kept as bytes:
+// each read gets a copy of its own.
+//
+// A transaction writes to no other project and waits for none. It can read what
+// others keep in a shared table, through [Table.Everywhere].
 package state
 
 import (
 	"crypto/rand"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/tidwall/btree"
-
 	"github.com/emulator/emulator/internal/cloud/mint"
-	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
 // Config sets up a World. The zero value has a running clock and random ids.
@@ -30,117 +35,88 @@ type Config struct {
 	OnPanic func(cause any)
 }
 
-// World is the state of one emulator.
+// World is the projects of one emulator.
 type World struct {
 	config Config
 	limits limits
+	seed   string
 
-	mu       sync.Mutex
-	seed     string
-	all      Controls
-	tables   map[string]*btree.Map[string, row]
+	all    atomic.Pointer[Controls] // what was set for every project
+	shared sharedRows
+	total  totalUsage
+	across sync.Mutex // only its holder may lock more than one project
+
+	mu       sync.RWMutex // never held while waiting for a project
 	projects map[string]*project
 	numbers  map[string]string // project number to id
 	busy     map[*project]bool // those with events
-	retired  []rowKey          // oldest first
-	sequence uint64            // orders events, retirements and generations
-	usage
-}
-
-type project struct {
-	Controls
-	usage
-	id         string
-	minted     uint64
-	generation uint64
-	queue      *btree.BTreeG[*Event]
-	scheduled  map[eventKey]*Event
 }
 
 // New returns an empty world.
 func New(config Config) *World {
-	w := &World{config: config, limits: standardLimits, seed: rand.Text()}
+	w := &World{
+		config: config, limits: standardLimits, seed: rand.Text(),
+		projects: map[string]*project{}, numbers: map[string]string{}, busy: map[*project]bool{},
+	}
 	if config.Seed != nil {
 		w.seed = strconv.FormatInt(*config.Seed, 10)
 	}
-	w.clear()
+	w.all.Store(&Controls{})
+	w.shared.committed.Store(noContents.rows)
 	return w
 }
 
-func (w *World) clear() {
-	w.all, w.retired, w.usage = Controls{}, nil, usage{}
-	w.tables = map[string]*btree.Map[string, row]{}
-	w.projects, w.numbers, w.busy = map[string]*project{}, map[string]string{}, map[*project]bool{}
+// find returns a project, or nil if the world has not met it.
+func (w *World) find(id string) *project {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return w.projects[id]
 }
 
-// Do runs one request, after the events that are due and before those that it
-// makes due. If handle fails or panics, its writes are undone and Do returns an error.
-func (w *World) Do(projectID string, settings Settings, handle func(*Tx) error) error {
+// meet returns a project, which is new if the world has not met it.
+func (w *World) meet(id string) (*project, error) {
+	if p := w.find(id); p != nil {
+		return p, nil
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err := w.makeRoom(projectID); err != nil {
-		return err
+	if p := w.projects[id]; p != nil {
+		return p, nil
 	}
-	p := w.project(projectID)
-	now := w.now(p)
-	if projectID == "" {
-		w.drainAll() // a request that names no project, such as one for a bucket, may read what any project wrote
-	} else {
-		w.drain(p, now)
+	if err := w.makeRoom(); err != nil {
+		return nil, err
 	}
-	if settings.OperationTime == nil {
-		settings.OperationTime = new(w.operationTime(p))
-	}
-	before := w.usage
-	err := w.transact(p, settings, now, func(tx *Tx) error {
-		if err := handle(tx); err != nil || settings.Deletes {
-			return err
-		}
-		return w.checkGrowth(before)
-	})
-	w.drain(p, now)
+	p := newProject(strings.Clone(id)) // it may be a slice of a whole request
+	w.projects[p.id], w.numbers[mint.ProjectNumber(id)] = p, p.id
+	return p, nil
+}
+
+// Meet makes a project's number known before the project's first request.
+func (w *World) Meet(id string) error {
+	_, err := w.meet(id)
 	return err
 }
 
-func (w *World) transact(p *project, settings Settings, now time.Time, handle func(*Tx) error) (err error) {
-	tx := &Tx{Settings: settings, Now: now, world: w, project: p, log: &txLog{}}
-	defer func() {
-		if cause := recover(); cause != nil {
-			if err = apierror.Bug(cause); w.config.OnPanic != nil {
-				w.config.OnPanic(cause)
-			}
-		}
-		if err != nil {
-			tx.rollBack()
-		}
-	}()
-	if err := handle(tx); err != nil {
-		return err
-	}
-
-	w.forgetRetired()
-	return nil
-}
-
-func (w *World) project(id string) *project {
-	p := w.projects[id]
-	if p == nil {
-		id = strings.Clone(id) // it may be a slice of a whole request
-		p = &project{id: id, generation: w.next()}
-		w.projects[id], w.numbers[mint.ProjectNumber(id)] = p, id
-	}
-	return p
-}
-
+// forget needs the locks of both the world and the project.
 func (w *World) forget(p *project) {
+	p.forgotten = true
 	delete(w.projects, p.id)
 	delete(w.numbers, mint.ProjectNumber(p.id))
-	delete(w.busy, p)
 }
 
-func (w *World) next() uint64 {
-	w.sequence++
-	return w.sequence
+// selected returns one project if the world has met it, or with "" all, in the order of their ids.
+func (w *World) selected(id string) []*project {
+	if id != "" {
+		if p := w.find(id); p != nil {
+			return []*project{p}
+		}
+		return nil
+	}
+	w.mu.RLock()
+	all := slices.Collect(maps.Values(w.projects))
+	w.mu.RUnlock()
+	slices.SortFunc(all, func(a, b *project) int { return strings.Compare(a.id, b.id) })
+	return all
 }
 
 // ProjectID returns the id of the project that an id or a number names.
@@ -148,12 +124,8 @@ func (w *World) ProjectID(idOrNumber string) string {
 	if idOrNumber == "" || idOrNumber[0] > '9' {
 		return idOrNumber
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.projectID(idOrNumber)
-}
-
-func (w *World) projectID(idOrNumber string) string {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
 	if id := w.numbers[idOrNumber]; id != "" {
 		return id
 	}
@@ -163,31 +135,17 @@ func (w *World) projectID(idOrNumber string) string {
 // Reset forgets one project, or with "" everything: resources, pending work,
 // the clock's advance and the operation time.
 func (w *World) Reset(projectID string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if projectID == "" {
-		w.clear()
-		return
-	}
-	w.drop(projectID)
-}
-
-func (w *World) drop(projectID string) {
-	p := w.projects[projectID]
-	if p == nil {
-		return
-	}
-	for kind, table := range w.tables {
-		var names []string
-		table.Scan(func(name string, r row) bool {
-			if r.owner == p {
-				names = append(names, name)
-			}
-			return true
-		})
-		for _, name := range names {
-			w.set(kind, name, row{})
+	for _, p := range w.selected(projectID) {
+		p.mu.Lock()
+		w.replace(p, noContents)
+		if projectID == "" && !p.forgotten { // a project that is reset alone keeps its number
+			w.mu.Lock()
+			w.forget(p)
+			w.mu.Unlock()
 		}
+		w.unlock(p)
 	}
-	w.forget(p)
+	if projectID == "" {
+		w.all.Store(&Controls{})
+	}
 }

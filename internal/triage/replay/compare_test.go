@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/triage/replay"
-	"github.com/emulator/emulator/server"
 )
 
 func TestGooglesAnswerIsCompared(t *testing.T) {
@@ -49,7 +49,7 @@ func TestErasAreCompared(t *testing.T) {
 	wantPrinted(t, output(t, report.WriteText), `line 2: config.softwareConfig.imageVersion \(dataproc.*\n +2021-09 +"2\.0.*\n +2026-06 +"2\.2`)
 	wantPrinted(t, output(t, report.WriteMarkdown), "Line 2, .config.softwareConfig.imageVersion.: .\"2.0.*, then .\"2.2")
 	for _, change := range report.Eras.Changes {
-		if change.Rule != "" && !slices.ContainsFunc(report.Rules, func(r server.Rule) bool { return r.ID == change.Rule }) {
+		if change.Rule != "" && !slices.ContainsFunc(report.Rules, func(r rule.Info) bool { return r.ID == change.Rule }) {
 			t.Errorf("the report does not explain %s", change.Rule)
 		}
 	}

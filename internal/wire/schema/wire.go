@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -22,18 +23,27 @@ type Chunk struct {
 // numbers. It stops at the first malformed one.
 func Split(chunks []Chunk, wire []byte) []Chunk {
 	start, sorted := len(chunks), true
-	for len(wire) > 0 {
-		chunk, size := next(wire)
-		if size < 0 {
-			break
-		}
+	for chunk := range Chunks(wire) {
 		sorted = sorted && (len(chunks) == start || chunks[len(chunks)-1].Number <= chunk.Number)
-		chunks, wire = append(chunks, chunk), wire[size:]
+		chunks = append(chunks, chunk)
 	}
 	if !sorted {
 		slices.SortStableFunc(chunks[start:], func(a, b Chunk) int { return cmp.Compare(a.Number, b.Number) })
 	}
 	return chunks
+}
+
+// Chunks yields the chunks of a wire form as they come. It stops at the first malformed one.
+func Chunks(wire []byte) iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		for len(wire) > 0 {
+			chunk, size := next(wire)
+			if size < 0 || !yield(chunk) {
+				return
+			}
+			wire = wire[size:]
+		}
+	}
 }
 
 // next returns the first chunk of a wire form and its size, which is negative if it is malformed.

@@ -22,8 +22,9 @@ import (
 
 // Limits on faults.
 const (
-	MaxFaults = 10_000
-	MaxDelay  = time.Hour
+	MaxFaults      = 10_000 // for one project
+	maxFaultsInAll = 10 * MaxFaults
+	MaxDelay       = time.Hour
 )
 
 // Fault picks requests and says what goes wrong with them. An empty selector picks all.
@@ -62,11 +63,14 @@ type armed struct {
 	Fault
 	resource *regexp.Regexp
 	delay    time.Duration
+	order    int
+	left     int // of Times; only the Set touches it
 }
 
 func arm(f Fault, apis []*api.API) (*armed, error) {
 	a := &armed{Fault: f}
 	a.Times = cmp.Or(f.Times, 1)
+	a.left = a.Times
 	var err error
 	if f.Delay != "" {
 		if a.delay, err = time.ParseDuration(f.Delay); err != nil || a.delay < 0 || a.delay > MaxDelay {
@@ -137,7 +141,6 @@ func (a *armed) pick(call *api.Call, project string) (Effect, bool) {
 	switch {
 	case call.API == nil,
 		a.API != "" && a.API != call.API.Name,
-		a.Project != "" && a.Project != project,
 		a.Method != "" && a.Method != call.Method && a.Method != call.Verb,
 		a.Resource != "" && !a.resource.MatchString(call.Resource()):
 		return Effect{}, false

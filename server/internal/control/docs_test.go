@@ -1,4 +1,4 @@
-package server
+package control
 
 import (
 	"os"
@@ -7,11 +7,11 @@ import (
 )
 
 func TestEveryControlRouteIsInTheReference(t *testing.T) {
-	page, err := os.ReadFile("../docs/control.md")
+	page, err := os.ReadFile("../../../docs/control.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for pattern := range new(Server).controlRoutes() {
+	for pattern := range new(Panel).routes() {
 		if !strings.Contains(string(page), "| `"+pattern+"`") {
 			t.Errorf("docs/control.md has no row for %s", pattern)
 		}

@@ -1,4 +1,4 @@
-package server
+package control
 
 import (
 	"net/http"
@@ -13,12 +13,12 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-// isCrossSite reports whether a browser sent the request for another site's
+// IsCrossSite reports whether a browser sent the request for another site's
 // page. Following a link to the inspector is fine.
-func isCrossSite(r *http.Request) bool {
+func IsCrossSite(r *http.Request) bool {
 	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
 		followsLink := r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document" &&
-			slices.Contains([]string{"/", controlPrefix, controlPrefix + "/"}, r.URL.Path)
+			slices.Contains([]string{"/", Prefix, Prefix + "/"}, r.URL.Path)
 		return site != "same-origin" && site != "none" && !followsLink
 	}
 	origin := r.Header.Get("Origin")
@@ -34,21 +34,21 @@ var privateSuffixes = []string{".localhost", ".local", ".internal", ".svc", ".te
 
 // guardHost stops DNS rebinding: a site that points its own name at the
 // emulator is same-origin to the browser, and only the Host header gives it away.
-func (s *Server) guardHost(next http.Handler) http.Handler {
+func (p *Panel) guardHost(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := rest.HostOf(r.Host)
 		_, notAddress := netip.ParseAddr(host)
 		switch {
 		case notAddress == nil, !strings.Contains(host, "."), rest.IsGoogleHost(host),
 			slices.ContainsFunc(privateSuffixes, func(suffix string) bool { return strings.HasSuffix(host, suffix) }),
-			slices.ContainsFunc(s.options.AllowHosts, func(allowed string) bool { return strings.EqualFold(allowed, host) }):
+			slices.ContainsFunc(p.AllowHosts, func(allowed string) bool { return strings.EqualFold(allowed, host) }):
 			w.Header().Set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
 			w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 			w.Header().Set("X-Content-Type-Options", "nosniff")
 			w.Header().Set("Cache-Control", "no-store")
 			next.ServeHTTP(w, r)
 		default:
-			writeError(w, apierror.Newf(codes.PermissionDenied,
+			rest.WriteError(w, apierror.Newf(codes.PermissionDenied,
 				"The control routes do not answer under the name %q. Start the emulator with --allow-host to add it.", host))
 		}
 	})
