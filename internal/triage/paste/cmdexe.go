@@ -14,8 +14,8 @@ func (s *scanner) windowsWords(text string, lines *cursor) (words []string) {
 	for more := true; more; {
 		text, more = strings.CutSuffix(strings.TrimRight(text, " \t"), "^")
 		command.WriteString(text)
-		if more {
-			var next line
+		next, _, _ := lines.peek()
+		if more = more && !opensCurl(next); more {
 			next, more = lines.next()
 			text = next.text
 		}

@@ -32,9 +32,9 @@ type collection struct {
 	seed                   maphash.Seed
 
 	// Why a text holds no request.
-	hasText        bool
-	closingEntries int      // of audit logs
-	others         []string // the other APIs that the text calls
+	hasText, hasConfiguration bool
+	closingEntries            int      // of audit logs
+	others                    []string // the other APIs that the text calls
 }
 
 // entry is a request, or a message that becomes one when all hints are in.

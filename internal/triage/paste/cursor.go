@@ -62,7 +62,7 @@ func (c *cursor) nextText() (string, bool) {
 	pieces := []string{l.text}
 	for more {
 		size, _, _ := c.peek()
-		if size.text == "0" || !chunkSize().MatchString(size.text) {
+		if text := strings.TrimRight(size.text, " \t"); text == "0" || !chunkSize().MatchString(text) {
 			break
 		}
 		c.next()
@@ -76,16 +76,4 @@ func (c *cursor) nextText() (string, bool) {
 func (c *cursor) number() int {
 	l, _ := c.window.at(c.index)
 	return l.number
-}
-
-// skipRemains moves past what is left of a damaged body, whose parts are no requests of their own.
-func (c *cursor) skipRemains() {
-	for {
-		next, _, more := c.peek()
-		text := strings.TrimSpace(next.text)
-		if !more || text == "" || indentOf(next.text) == 0 && !strings.ContainsAny(text[:1], `"'{}[].*`) {
-			return
-		}
-		c.next()
-	}
 }

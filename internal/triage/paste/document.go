@@ -37,6 +37,8 @@ type damage struct {
 	open    int  // how many of the last values are unfinished
 }
 
+const unclosed = "it ends before its brackets close"
+
 var (
 	tooLarge = fmt.Sprintf("it is larger than the limit of %d MiB", maxBody>>20)
 	tooDeep  = fmt.Sprintf("it is nested deeper than the limit of %d", jsontree.MaxDepth)

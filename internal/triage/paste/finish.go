@@ -10,7 +10,9 @@ import (
 // ErrNoRequest is what Read's error wraps when the text holds no request, not even a damaged one.
 var ErrNoRequest = errors.New("found no Dataproc or GKE request")
 
-const howToCapture = `To capture one:
+const howToRun = `The text has a Terraform configuration, a plan or a Pulumi program: try "emulator repro" on it.`
+
+const howToCapture = `To capture a request:
   Terraform  TF_LOG=DEBUG terraform apply 2> debug.log
   Pulumi     TF_LOG=DEBUG pulumi up --logtostderr --logflow -v=9 2> debug.log
   gcloud     add --log-http
@@ -61,7 +63,11 @@ func (c *collection) nothingFound() error {
 	default:
 		cause = "; a plan, a configuration or an error message does not hold one"
 	}
-	return fmt.Errorf("%w%s.\n%s", ErrNoRequest, cause, howToCapture)
+	advice := howToCapture
+	if c.hasConfiguration {
+		advice = howToRun + "\n" + howToCapture
+	}
+	return fmt.Errorf("%w%s.\n%s", ErrNoRequest, cause, advice)
 }
 
 // settleBare makes requests of the bare messages, except those that only repeat or describe another.

@@ -23,11 +23,12 @@ func fuzz(f *testing.F, patterns ...string) {
 	})
 }
 
-func FuzzHTTP(f *testing.F)      { fuzz(f, "tf-*", "console-*", "prose-*") }
-func FuzzWrappers(f *testing.F)  { fuzz(f, "ci-*", "quoted-*", "markdown-*", "pulumi-verbose") }
-func FuzzGcloud(f *testing.F)    { fuzz(f, "gcloud-*") }
-func FuzzCurl(f *testing.F)      { fuzz(f, "curl-*") }
-func FuzzGoMap(f *testing.F)     { fuzz(f, "pulumi-native-*") }
-func FuzzLiteral(f *testing.F)   { fuzz(f, "python-*", "node-*", "*-json", "several-*") }
-func FuzzProtoText(f *testing.F) { fuzz(f, "proto-*") }
-func FuzzYAML(f *testing.F)      { fuzz(f, "*-yaml") }
+func FuzzHTTP(f *testing.F)          { fuzz(f, "tf-*", "console-*", "prose-*") }
+func FuzzWrappers(f *testing.F)      { fuzz(f, "ci-*", "quoted-*", "markdown-*", "pulumi-verbose") }
+func FuzzGcloud(f *testing.F)        { fuzz(f, "gcloud-*") }
+func FuzzCurl(f *testing.F)          { fuzz(f, "curl-*") }
+func FuzzGoMap(f *testing.F)         { fuzz(f, "pulumi-native-*") }
+func FuzzLiteral(f *testing.F)       { fuzz(f, "python-*", "node-*", "*-json", "several-*") }
+func FuzzProtoText(f *testing.F)     { fuzz(f, "proto-*") }
+func FuzzConfiguration(f *testing.F) { fuzz(f, "*-only") }
+func FuzzYAML(f *testing.F)          { fuzz(f, "*-yaml") }

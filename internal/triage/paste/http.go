@@ -124,13 +124,8 @@ func (s *scanner) readBody(lines *cursor, text string, headers http.Header) docu
 	if body.value.Kind == jsontree.String && p.damage == nil && body.value.Text != masked { // Python's b'…'
 		body = s.parseText(body.value.Text, start.number)
 	}
-	if lines.index = p.lines.index; p.damage != nil {
-		if stop, _ := s.at(lines.index); lines.index > ahead.index && indentOf(stop.text) == 0 && !p.damage.cut {
-			lines.index-- // what follows a body that was cut short may be the next request
-			body.damage.cut = true
-		}
-		lines.skipRemains()
-	}
+	p.skipRemains()
+	lines.index = p.lines.index
 	return body
 }
 

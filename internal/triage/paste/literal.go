@@ -17,11 +17,13 @@ type literal struct {
 	rest      string  // of the current line
 	indent    int     // of the current line
 	lines     *cursor // nil if there is only the one
+	start     int     // the place of its first line in the window
 	variables *variables
 
-	depth    int
-	damage   *damage
-	unmasked bool // braces were recovered from masks
+	depth     int
+	damage    *damage
+	unmasked  bool // braces were recovered from masks
+	braceless bool // it is a row of fields
 }
 
 func (p *literal) fail(cut bool, format string, args ...any) {
@@ -41,7 +43,7 @@ func (p *literal) unexpected(wanted string) {
 	case p.lines != nil && p.lines.isFull():
 		p.fail(false, "%s", tooLarge)
 	case rest == "" || strings.HasPrefix(rest, "---") || strings.HasPrefix(rest, "=="):
-		p.fail(true, "it ends before its brackets close")
+		p.fail(true, unclosed)
 	case elision().MatchString(head(rest)):
 		p.fail(true, "%.20q stands for a part that was left out", rest)
 	default:
@@ -184,6 +186,9 @@ func (p *literal) member(object *jsontree.Value) {
 }
 
 func (p *literal) key() (string, bool) {
+	if strings.HasPrefix(p.rest, gcloudStart) {
+		return "", false
+	}
 	if p.startsString() {
 		return p.quoted(), p.damage == nil
 	}
@@ -215,6 +220,7 @@ var fieldStart = lazy.Regexp(`^\s*(?:["“']?[a-z]\w*["”']?\s*:\s*\S|[a-z]\w*\
 // fields reads members with no braces around them, as proto text has at the top.
 // It stops at the end of the line that holds the last one.
 func (p *literal) fields() jsontree.Value {
+	p.braceless = true
 	p.descend()
 	object := jsontree.Record()
 	for p.damage == nil {

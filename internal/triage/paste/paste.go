@@ -4,6 +4,7 @@
 //
 //	decode    lines.go                    encodings and line ends
 //	unwrap    unwrap.go                   quotes, CI columns, log prefixes
+//	pass over configuration.go, hcl.go    HCL, plans, Pulumi programs
 //	find      scan.go and its finders     HTTP dumps, curl, Pulumi errors, literals, YAML
 //	parse     literal.go, gomap.go, …     a notation into a JSON tree
 //	type      shapes.go, typing.go        which message it is, spelt as REST JSON

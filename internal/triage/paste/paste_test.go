@@ -92,12 +92,13 @@ func prefixed(prefix string) func(string) string {
 }
 
 var wrappers = map[string]func(string) string{
-	"plain":    func(text string) string { return text },
-	"CRLF":     strings.NewReplacer("\n", "\r\n").Replace,
-	"no-break": strings.NewReplacer(" ", "\u00a0").Replace,
-	"quoted":   prefixed("> > "),
-	"indented": prefixed("    "),
-	"CI":       prefixed("test\tRun it\t2024-01-02T03:04:05.6789012Z \x1b[36m"),
+	"plain":              func(text string) string { return text },
+	"CRLF":               strings.NewReplacer("\n", "\r\n").Replace,
+	"no-break":           strings.NewReplacer(" ", "\u00a0").Replace,
+	"spaces at the ends": strings.NewReplacer("\r\n", " \t\r\n", "\n", " \n").Replace,
+	"quoted":             prefixed("> > "),
+	"indented":           prefixed("    "),
+	"CI":                 prefixed("test\tRun it\t2024-01-02T03:04:05.6789012Z \x1b[36m"),
 	"UTF-16": func(text string) string {
 		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		return encoded

@@ -65,18 +65,20 @@ func (s *scanner) impliedRequest(address string, number int) (r *Request, reason
 
 // gatherBrackets reads on until the brackets balance. A line break stands for the space that a terminal wrapped at.
 func gatherBrackets(text string, lines *cursor) string {
-	var all strings.Builder
+	var all gathering
 	for open := 0; ; {
 		all.WriteString(text)
 		if open += strings.Count(text, "[") - strings.Count(text, "]"); open <= 0 {
-			break
+			return all.String()
 		}
 		next, _, more := lines.peek()
-		if !more || next.isBlank() {
-			break
+		if !more || next.isBlank() || opensExchange(next) {
+			return all.unclosed(lines)
+		}
+		if strings.HasPrefix(strings.TrimSpace(next.text), "{") {
+			all.mayEndAt(*lines)
 		}
 		lines.next()
 		text = " " + strings.TrimSpace(next.text)
 	}
-	return all.String()
 }

@@ -35,6 +35,10 @@ func (s *scanner) recognise(doc document) (found bool) {
 		if isForeign(value) {
 			return false
 		}
+		if isConfiguration(value) {
+			s.hasConfiguration = true
+			return false
+		}
 		for i, m := range value.Members {
 			found = s.recognise(doc.part(m.Value, i == len(value.Members)-1)) || found
 		}

@@ -8,6 +8,10 @@ type scanner struct {
 
 	// Lines that were looked at in vain are not looked at again, which keeps the time linear.
 	noYAMLUntil, noFieldsUntil, noShellUntil int
+
+	block           *configurationBlock
+	inConfiguration bool // the first line is
+	inProgram       bool // Pulumi's gcp provider has been imported
 }
 
 // A finder returns how many lines it used, starting with the first; 0 if the line is not its own.
@@ -25,6 +29,7 @@ func (c *collection) scan(text *window, depth int) {
 			break
 		}
 		used := 0
+		s.observeConfiguration(first)
 		if s.observe(first); !first.isBlank() {
 			c.hasText = true
 			for i := 0; used == 0 && i < len(finders); i++ {

@@ -88,10 +88,11 @@ func shellStart(text string) int {
 
 // gatherCommand joins lines while a quote or a here-document is open, or a line asks for more.
 func gatherCommand(text string, lines *cursor) (command string, complete bool) {
-	var all strings.Builder
+	var all gathering
 	var quote rune
 	var marker string
-	for {
+	first, _ := lines.window.at(lines.index)
+	for previous, hasCurl, inBody := first, false, false; ; {
 		trimmed := strings.TrimRight(text, " \t")
 		continues := false
 		if marker != "" {
@@ -111,14 +112,26 @@ func gatherCommand(text string, lines *cursor) (command string, complete bool) {
 		if quote == 0 && marker == "" && !continues {
 			return all.String(), true
 		}
-		next, more := lines.next()
+		ahead := *lines
+		next, more := ahead.next()
 		for more && continues && next.isBlank() {
-			next, more = lines.next()
+			next, more = ahead.next()
 		}
-		if !more {
-			return all.String(), quote == 0 && marker == ""
+		hasCurl = hasCurl || strings.Contains(text, "curl")
+		if !more || !continues && opensExchange(next) || hasCurl && opensCurl(next) {
+			if continues {
+				return all.String(), true
+			}
+			return all.unclosed(lines), false
 		}
-		text = next.text
+		// Only curl reads lines twice: the next curl ends it, which keeps the time linear.
+		if inBody && opensBody(previous, next, indentOf(first.text)) && opensCurl(first) {
+			all.mayEndAt(*lines)
+		}
+		if !next.isBlank() {
+			previous = next
+		}
+		*lines, text, inBody = ahead, next.text, !continues
 	}
 }
 

@@ -20,10 +20,14 @@ const maxMisses = 1000
 // literals finds JSON, Python and JavaScript literals and proto text, wherever they start in a line.
 func (s *scanner) literals(first line) int {
 	text := first.text
-	if first.fromProvider && !strings.HasPrefix(text, "{") && text != masked {
+	isMask := strings.TrimSpace(text) == masked
+	if s.inConfiguration {
+		return 0
+	}
+	if first.fromProvider && !strings.HasPrefix(text, "{") && !isMask {
 		return 0 // the provider's remarks repeat what its dumps show
 	}
-	if fieldStart().MatchString(head(text)) || text == masked {
+	if fieldStart().MatchString(head(text)) || isMask {
 		if used := s.bareFields(first, text); used > 0 {
 			return used
 		}
@@ -49,7 +53,7 @@ func (s *scanner) literals(first line) int {
 		}
 		switch recognised := s.recognise(documentOf(p, value, first)); {
 		case recognised && p.damage != nil:
-			p.lines.skipRemains()
+			p.skipRemains()
 			return p.lines.index + 1
 		case p.lines.index > 0 && p.damage == nil:
 			s.lines[p.lines.index].text = p.rest
@@ -70,7 +74,7 @@ func (s *scanner) literalAt(index int, text string) *literal {
 	start, _ := s.at(index)
 	lines := s.cursorAt(index)
 	lines.fromProvider, lines.size = start.fromProvider && !start.chatter, len(text)
-	return &literal{rest: text, indent: indentOf(start.text), lines: lines, variables: &s.variables}
+	return &literal{rest: text, indent: indentOf(start.text), lines: lines, start: index, variables: &s.variables}
 }
 
 // bareFields reads members that have no braces around them.
@@ -80,7 +84,7 @@ func (s *scanner) bareFields(first line, text string) int {
 	}
 	p := s.literalAt(0, text)
 	var value jsontree.Value
-	if text == masked {
+	if strings.TrimSpace(text) == masked {
 		value = p.value()
 	} else {
 		value = p.fields()
@@ -89,14 +93,12 @@ func (s *scanner) bareFields(first line, text string) int {
 		p.depth = 1
 		p.fail(true, "its beginning is missing")
 	}
-	if !hasBlock(value) || !s.recognise(documentOf(p, value, first)) {
+	if doc := documentOf(p, value, first); !hasBlock(value) || !s.recognise(doc) {
 		// The last line may start something else, unless it is the only one.
 		s.noFieldsUntil = s.dropped + max(p.lines.index, 1)
 		return 0
 	}
-	if p.damage != nil {
-		p.lines.skipRemains()
-	}
+	p.skipRemains()
 	return p.lines.index + 1
 }
 
@@ -110,6 +112,7 @@ func hasBlock(object jsontree.Value) bool {
 }
 
 func documentOf(p *literal, value jsontree.Value, first line) document {
+	p.giveBack()
 	return document{value: value, line: first.number, lastLine: p.lines.number(), damage: p.damage, unmasked: p.unmasked}
 }
 

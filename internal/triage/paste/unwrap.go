@@ -49,10 +49,18 @@ func appendUnwrapped(lines []line, l line, depth int) []line {
 	if i := strings.LastIndex(l.text, ": timestamp="); i >= 0 && !isData(l.text) {
 		l.text = l.text[:i]
 	}
-	l.text = strings.TrimSuffix(strings.TrimSuffix(l.text, "^M"), "<{%reset%}>)")
+	l.text = withoutEnding(withoutEnding(l.text, "^M"), "<{%reset%}>)")
 	stripFence(&l)
 	l.chatter = l.chatter || isChatter(head(l.text))
 	return append(lines, l)
+}
+
+// withoutEnding cuts a wrapper's last mark, and any spaces that a logger put after it.
+func withoutEnding(text, mark string) string {
+	if rest, found := strings.CutSuffix(strings.TrimRight(text, " \t"), mark); found {
+		return rest
+	}
+	return text
 }
 
 // isData reports whether a line is JSON, in which whatever looks like a wrapper is inside a string.
@@ -129,8 +137,8 @@ func quoteMark(l *line) bool {
 func pulumiEvent(l *line) bool {
 	if _, event, found := strings.Cut(l.text, "eventSink::"); found {
 		if _, inside, opens := strings.Cut(event, "("); opens {
-			if strings.HasSuffix(inside, "%}>)") || !strings.Contains(inside, "<{%") {
-				inside = strings.TrimSuffix(inside, ")")
+			if inside = withoutEnding(inside, "^M"); strings.Contains(inside, "%}>)") || !strings.Contains(inside, "<{%") {
+				inside = withoutEnding(inside, ")")
 			}
 			l.text, l.chatter = colourTag().ReplaceAllString(inside, ""), false
 			return true
@@ -146,6 +154,7 @@ func pulumiEvent(l *line) bool {
 
 // isYAMLValue tells a key named debug from Pulumi's prefix.
 func isYAMLValue(text string) bool {
+	text = strings.TrimRight(text, " \t")
 	return strings.HasPrefix(text, " '") || text == " true" || text == " false" || text == " enabled"
 }
 

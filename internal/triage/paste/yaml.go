@@ -18,7 +18,8 @@ var (
 
 // yamlBlock finds what gcloud prints for describe, export and logging read.
 func (s *scanner) yamlBlock(first line) int {
-	if s.dropped < s.noYAMLUntil || first.fromProvider || first.chatter || !yamlKey().MatchString(head(strings.TrimSpace(first.text))) {
+	isPassedOver := s.dropped < s.noYAMLUntil || s.inConfiguration || first.fromProvider || first.chatter
+	if isPassedOver || !yamlKey().MatchString(head(strings.TrimSpace(first.text))) {
 		return 0
 	}
 	texts, lines, cut := s.gatherYAML(first)
