@@ -89,7 +89,7 @@ func TestAnUnreadLogHoldsUpNothing(t *testing.T) {
 	if err := s.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	wantCluster(t, path, "kept")
+	wantKept(t, path)
 }
 
 func TestStateIsSavedWhileServing(t *testing.T) {
@@ -97,7 +97,7 @@ func TestStateIsSavedWhileServing(t *testing.T) {
 	folder := t.TempDir()
 	s := serveForTest(t, folder, "--state", "state.json")
 	s.create(t, "kept")
-	waitForSave(t, filepath.Join(folder, "state.json"), "kept")
+	waitForSave(t, filepath.Join(folder, "state.json"))
 	s.kill()
 	serveForTest(t, folder, "--state", "state.json").succeeds(t, http.MethodGet, clustersPath+"/kept", "")
 }

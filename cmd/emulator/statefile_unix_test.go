@@ -17,16 +17,16 @@ import (
 	"time"
 )
 
-func wantCluster(t *testing.T, stateFile, name string) {
+func wantKept(t *testing.T, stateFile string) {
 	t.Helper()
-	serveForTest(t, "", "--load", stateFile).succeeds(t, http.MethodGet, clustersPath+"/"+name, "")
+	serveForTest(t, "", "--load", stateFile).succeeds(t, http.MethodGet, clustersPath+"/kept", "")
 }
 
-func waitForSave(t *testing.T, path, cluster string) {
+func waitForSave(t *testing.T, path string) {
 	t.Helper()
 	waitFor(t, 20*time.Millisecond, func() bool {
 		text, _ := os.ReadFile(path)
-		return bytes.Contains(text, []byte("clusters/"+cluster))
+		return bytes.Contains(text, []byte("clusters/kept"))
 	})
 }
 
@@ -45,7 +45,7 @@ func TestEverySignalThatAsksToEndSavesFirst(t *testing.T) {
 			t.Errorf("after %v: %v", sent, err)
 			continue
 		}
-		wantCluster(t, filepath.Join(folder, "state.json"), "kept")
+		wantKept(t, filepath.Join(folder, "state.json"))
 		if left, _ := os.ReadDir(folder); len(left) != 1 {
 			t.Errorf("after %v the folder holds %v", sent, left)
 		}
@@ -60,7 +60,7 @@ func TestServingGoesOnWhenTheLogsReaderLeaves(t *testing.T) {
 	s.create(t, "first")
 	s.create(t, "kept")
 	s.terminate(t)
-	wantCluster(t, path, "kept")
+	wantKept(t, path)
 }
 
 func TestAStateFileThatWasTamperedWithIsWrittenAgain(t *testing.T) {
@@ -75,12 +75,12 @@ func TestAStateFileThatWasTamperedWithIsWrittenAgain(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "state.json")
 			s := serveForTest(t, "", "--state", path)
 			s.create(t, "kept")
-			waitForSave(t, path, "kept")
+			waitForSave(t, path)
 			if err := tamper(path); err != nil {
 				t.Fatal(err)
 			}
 			s.terminate(t)
-			wantCluster(t, path, "kept")
+			wantKept(t, path)
 		})
 	}
 }
@@ -103,7 +103,7 @@ func TestStateThatCannotBeSavedIsKeptElsewhere(t *testing.T) {
 	if _ = s.Wait(); s.ProcessState.ExitCode() != 2 || spare == nil {
 		t.Fatalf("%v\n%s", s.ProcessState, log)
 	}
-	wantCluster(t, string(spare[1]), "kept")
+	wantKept(t, string(spare[1]))
 }
 
 func TestOneEmulatorToAStateFile(t *testing.T) {
@@ -122,7 +122,7 @@ func TestOneEmulatorToAStateFile(t *testing.T) {
 			for _, file := range append(hidden, path) {
 				_ = os.Remove(file)
 			}
-			waitForSave(t, path, "kept")
+			waitForSave(t, path)
 			return path
 		},
 	} {
@@ -131,7 +131,7 @@ func TestOneEmulatorToAStateFile(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "state.json")
 			s := serveForTest(t, "", "--state", path)
 			s.create(t, "kept")
-			waitForSave(t, path, "kept")
+			waitForSave(t, path)
 			second := exec.Command("emulator", "run", "--state", otherName(t, path), "--", "true")
 			if output, _ := second.CombinedOutput(); second.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "another emulator is using it") {
 				t.Errorf("%v: %s", second.ProcessState, output)
