@@ -56,22 +56,26 @@ func (f *stateFile) load() error {
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a regular file")
 	}
-	f.mode = info.Mode().Perm()
-	text, err := os.ReadFile(f.path)
-	if err != nil || len(text) == 0 { // as mktemp leaves it
+	if f.mode = info.Mode().Perm(); info.Size() == 0 { // as mktemp leaves it
+		return nil
+	}
+	file, err := os.Open(f.path)
+	if err != nil {
 		return rootCause(err)
 	}
+	defer func() { _ = file.Close() }()
 	// Load also takes gcloud's output, which the first save would overwrite.
-	isSnapshot, err := snapshot.IsSnapshot(bytes.NewReader(text))
+	isSnapshot, err := snapshot.IsSnapshot(io.NewSectionReader(file, 0, info.Size()))
 	if err != nil {
 		return err
 	}
 	if !isSnapshot {
 		return errors.New("it is not a snapshot; what gcloud printed goes to --load")
 	}
-	sum := sha256.Sum256(text)
-	f.written, f.sum = info, sum[:]
-	return f.server.Load(bytes.NewReader(text))
+	sum := sha256.New()
+	err = f.server.Load(io.TeeReader(io.NewSectionReader(file, 0, info.Size()), sum))
+	f.written, f.sum = info, sum.Sum(nil)
+	return err
 }
 
 // keepSaving saves now, so that a path that cannot be written fails at the start, and then until close.
