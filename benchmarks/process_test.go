@@ -19,6 +19,9 @@ import (
 
 var client = &http.Client{Timeout: 20 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: workers, DisableCompression: true}}
 
+// patientClient is for requests that take long.
+var patientClient = &http.Client{Transport: client.Transport}
+
 func build(b *testing.B, pkg string) string {
 	b.Helper()
 	binary := filepath.Join(b.TempDir(), filepath.Base(pkg))
@@ -31,8 +34,9 @@ func build(b *testing.B, pkg string) string {
 // process is a server in a process of its own.
 type process struct {
 	*exec.Cmd
-	send  sender
-	ready time.Duration // from its start to its first answer
+	address string
+	send    sender
+	ready   time.Duration // from its start to its first answer
 }
 
 // start runs a command, with a free address as its last argument.
@@ -43,13 +47,13 @@ func start(b *testing.B, w workload, command ...string) process {
 		b.Fatal(err)
 	}
 	address := listener.Addr().String()
-	p := process{Cmd: exec.Command(command[0], append(slices.Clone(command[1:]), address)...), send: w.over(client, address)}
+	p := process{Cmd: exec.Command(command[0], append(slices.Clone(command[1:]), address)...), address: address, send: w.over(client, address)}
 	began := time.Now()
 	if err := cmp.Or(listener.Close(), p.Start()); err != nil {
 		b.Fatal(err)
 	}
 	b.Cleanup(p.stop)
-	for ; time.Since(began) < 10*time.Second; time.Sleep(200 * time.Microsecond) {
+	for ; time.Since(began) < time.Minute; time.Sleep(200 * time.Microsecond) {
 		if status, _ := w.read(p.send, -1); status != 0 {
 			p.ready = time.Since(began)
 			return p
@@ -64,14 +68,18 @@ func (p process) stop() {
 	_ = p.Wait()
 }
 
-func (p process) residentKiB(b *testing.B) float64 {
+func (p process) residentKiB(b *testing.B) float64 { return p.statusKiB(b, "VmRSS:") }
+func (p process) peakKiB(b *testing.B) float64     { return p.statusKiB(b, "VmHWM:") }
+
+func (p process) statusKiB(b *testing.B, label string) float64 {
 	b.Helper()
-	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.Process.Pid))
-	if err != nil {
-		b.Skipf("resident memory is read from /proc: %v", err)
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+	_, rest, found := bytes.Cut(status, []byte(label))
+	if !found {
+		b.Skipf("memory is read from /proc: %v", err)
 	}
-	pages, _ := strconv.Atoi(string(bytes.Fields(statm)[1]))
-	return float64(pages*os.Getpagesize()) / 1024
+	size, _ := strconv.ParseFloat(string(bytes.Fields(rest)[0]), 64)
+	return size
 }
 
 func serveCommand(b *testing.B) []string {

@@ -15,10 +15,10 @@ func BenchmarkCreate(b *testing.B) {
 	})
 }
 
-// BenchmarkFirstRead is for profiling: a read whose answer has not been rendered before.
+// BenchmarkFirstRead is for profiling: one read, in process.
 func BenchmarkFirstRead(b *testing.B) {
 	each(b, func(b *testing.B, w workload) {
-		const count = 5000 // more than the answers that are kept
+		const count = 5000
 		send := w.inProcess(b)
 		for i := range count {
 			w.create(send, i)

@@ -33,6 +33,12 @@ var workloads = []workload{
 	},
 }
 
+// in returns the workload in another project.
+func (w workload) in(project string) workload {
+	w.collection = strings.Replace(w.collection, "/bench/", "/"+project+"/", 1)
+	return w
+}
+
 // sender sends one request and returns its status and body.
 type sender func(verb, path, body string) (int, []byte)
 
@@ -69,7 +75,7 @@ func (w workload) inProcess(b *testing.B) sender {
 		recorder := httptest.NewRecorder()
 		emulator.ServeHTTP(recorder, request)
 		if recorder.Code != http.StatusOK {
-			b.Fatalf("%s %s: %s", verb, path, recorder.Body)
+			b.Errorf("%s %s: %s", verb, path, recorder.Body)
 		}
 		return recorder.Code, recorder.Body.Bytes()
 	}

@@ -22,7 +22,7 @@ func (publicCodec) Marshal(value any) (mem.BufferSlice, error) {
 	if !ours {
 		answer.Message, _ = value.(proto.Message)
 	}
-	parts := mem.BufferSlice{publicWire(answer.Message)}
+	var parts mem.BufferSlice
 	if answer.Items != nil {
 		tag := protowire.EncodeTag(schema.Of(answer.Message).Field(answer.Field).Number, protowire.BytesType)
 		for item := range answer.Items {
@@ -30,10 +30,10 @@ func (publicCodec) Marshal(value any) (mem.BufferSlice, error) {
 			parts = append(parts, mem.SliceBuffer(protowire.AppendVarint(protowire.AppendVarint(nil, tag), uint64(len(wire)))), wire)
 		}
 	}
-	return parts, nil
+	return append(parts, publicWire(answer.Encoded())), nil
 }
 
-func publicWire(m proto.Message) mem.SliceBuffer { return schema.Of(m).Strip(schema.Marshal(m)) }
+func publicWire(m schema.Encoded) mem.SliceBuffer { return m.Type.Strip(m.Wire) }
 
 func (publicCodec) Unmarshal(parts mem.BufferSlice, value any) error {
 	wire := parts.Materialize()

@@ -14,12 +14,13 @@ import (
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 var clusters = collection[*pb.Cluster]{
-	Table: state.Protos[pb.Cluster]("dataproc.cluster"),
+	Table: state.Protos[pb.Cluster]("dataproc.cluster").EncodedBy(encodeCluster),
 	title: "Cluster", scope: "regions", word: "clusters", subjects: clusterSubjects,
 }
 
@@ -67,18 +68,21 @@ func createCluster(tx *state.Tx, p place, sent *pb.Cluster, workflow string) (*l
 	return work.start(tx, name, cluster), nil
 }
 
-func (clusterService) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
-	_, cluster, err := clusters.located(state.From(ctx), req.GetProjectId(), req.GetRegion(), req.GetClusterName())
-	return cluster, err
+func getCluster(tx *state.Tx, req *pb.GetClusterRequest) (api.Answer, error) {
+	name, err := clusters.compose(tx, req.GetProjectId(), req.GetRegion(), req.GetClusterName())
+	stored, found := clusters.Encoded().Get(tx, name)
+	if err == nil && !found {
+		err = clusters.missing(name)
+	}
+	return api.Answer{Stored: stored}, err
 }
 
-func (clusterService) ListClusters(ctx context.Context, req *pb.ListClustersRequest) (*pb.ListClustersResponse, error) {
-	tx := state.From(ctx)
+func listClusters(tx *state.Tx, req *pb.ListClustersRequest) (api.Answer, error) {
 	p, err := newPlace(tx, req.GetProjectId(), req.GetRegion())
 	if err != nil {
-		return nil, err
+		return api.Answer{}, err
 	}
-	found, next, err := clusters.list(tx, p, req, listing[*pb.Cluster]{
+	found, next, err := clusters.listEncoded(tx, p, req, listing[*pb.Cluster]{
 		pageSize: 200, filter: req.GetFilter(), labels: (*pb.Cluster).GetLabels,
 		fields: map[string]func(*pb.Cluster) []string{
 			"clusterName": func(c *pb.Cluster) []string { return []string{c.GetClusterName()} },
@@ -92,7 +96,7 @@ func (clusterService) ListClusters(ctx context.Context, req *pb.ListClustersRequ
 			},
 		},
 	})
-	return &pb.ListClustersResponse{Clusters: found, NextPageToken: next}, err
+	return api.Answer{Message: &pb.ListClustersResponse{NextPageToken: next}, Field: "clusters", Items: slices.Values(found)}, err
 }
 
 // clusterRequest is what the requests that act on one cluster have in common.

@@ -61,9 +61,9 @@ func (c clusterChange) operationType(cluster *pb.Cluster) string {
 
 // start stores the cluster in its passing state and returns the pending operation.
 func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lro.Operation {
-	if t, moves := transitions[c.action]; moves {
+	t, moves := transitions[c.action]
+	if moves {
 		enterCluster(tx, cluster, t.during, "")
-		saveCluster(tx, name, cluster)
 	}
 	pending := operationStatus(tx, pb.ClusterOperationStatus_PENDING)
 	metadata := &pb.ClusterOperationMetadata{
@@ -74,10 +74,19 @@ func (c clusterChange) start(tx *state.Tx, name string, cluster *pb.Cluster) *lr
 	if c.workflow != "" {
 		metadata.Labels = cluster.GetLabels() // by which a workflow's operations are listed
 	}
-	operation := newOperation(tx, placeOf(name), metadata)
-	scheduleEnd(tx, operation, map[string]string{
-		"work": clusterWork, "action": c.action, "cluster": name, "uuid": cluster.GetClusterUuid(), "workflow": c.workflow,
-	})
+	operation := draftOperation(tx, placeOf(name), metadata)
+	if c.action == creating && c.workflow == "" && tx.TakesNoTime() {
+		// The same end as the event's, without storing and reading back what nobody can see.
+		conclude(tx, operation, tx.OperationFailure, settle(tx, name, c.action, cluster, operation.GetName()), markDone(tx))
+	} else {
+		if moves {
+			saveCluster(tx, name, cluster)
+		}
+		operations.Put(tx, operation.GetName(), operation)
+		scheduleEnd(tx, operation, map[string]string{
+			"work": clusterWork, "action": c.action, "cluster": name, "uuid": cluster.GetClusterUuid(), "workflow": c.workflow,
+		})
+	}
 	switch c.action {
 	case deleting:
 		failJobsOf(tx, name, "The cluster was deleted while the job was running.")
@@ -107,9 +116,13 @@ func endClusterWork(tx *state.Tx, e *state.Event) {
 	} else if action != deleting && tx.OperationFailure == nil {
 		tx.OperationFailure = &state.Failure{Code: codes.Aborted, Message: "The cluster was deleted before the operation ended."}
 	}
-	finish(tx, e.Name, tx.OperationFailure, response, func(m *pb.ClusterOperationMetadata) {
+	finish(tx, e.Name, tx.OperationFailure, response, markDone(tx))
+}
+
+func markDone(tx *state.Tx) func(*pb.ClusterOperationMetadata) {
+	return func(m *pb.ClusterOperationMetadata) {
 		m.StatusHistory, m.Status = append(m.StatusHistory, m.GetStatus()), doneStatus(tx)
-	})
+	}
 }
 
 // settle leaves a cluster as an action ends, and returns the operation's response.

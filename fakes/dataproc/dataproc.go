@@ -24,7 +24,9 @@ func API(inside.Key) *api.API {
 	return &api.API{
 		Name: "dataproc", Versions: []string{"v1", "v1beta2"},
 		Services: []api.Service{
-			{Desc: &pb.ClusterController_ServiceDesc, Impl: clusterService{}},
+			{Desc: &pb.ClusterController_ServiceDesc, Impl: clusterService{}, Direct: map[string]api.Handler{
+				"GetCluster": api.Handles(getCluster), "ListClusters": api.Handles(listClusters),
+			}},
 			{Desc: &pb.NodeGroupController_ServiceDesc, Impl: nodeGroupService{}},
 			{Desc: &pb.JobController_ServiceDesc, Impl: jobService{}},
 			{Desc: &pb.AutoscalingPolicyService_ServiceDesc, Impl: policyService{}},

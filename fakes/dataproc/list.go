@@ -12,6 +12,7 @@ import (
 	"github.com/emulator/emulator/fakes/internal/page"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 const maxPageSize = 1000
@@ -38,12 +39,10 @@ type listing[T any] struct {
 }
 
 func (c collection[T]) list(tx *state.Tx, p place, r pageRequest, l listing[T]) ([]T, string, error) {
-	wanted, err := l.parseFilter()
+	request, keep, err := c.plan(p, r, l)
 	if err != nil {
-		return nil, "", apierror.Invalidf("Invalid filter '%s': %v.", l.filter, err).At("filter")
+		return nil, "", err
 	}
-	keep := func(_ string, value T) bool { return (l.keep == nil || l.keep(value)) && wanted(l.values(value)) }
-	request := page.Request{Prefix: c.prefix(p), Token: r.GetPageToken(), Size: int(r.GetPageSize()), Default: l.pageSize, Max: maxPageSize}
 	if !l.newestFirst {
 		return page.Of(tx, c.View, request, keep)
 	}
@@ -54,6 +53,30 @@ func (c collection[T]) list(tx *state.Tx, p place, r pageRequest, l listing[T]) 
 	}
 	values, next := page.Cut(tx.BytesRead, request, c.under(tx, p, request.Prefix, after), keep)
 	return values, next, nil
+}
+
+// listEncoded is list by name for resources that are costly to decode. It decodes only for a filter.
+func (c collection[T]) listEncoded(tx *state.Tx, p place, r pageRequest, l listing[T]) ([]schema.Encoded, string, error) {
+	request, keep, err := c.plan(p, r, l)
+	if err != nil {
+		return nil, "", err
+	}
+	return page.Of(tx, c.Encoded(), request, func(name string, _ schema.Encoded) bool {
+		if l.filter == "" && l.keep == nil {
+			return true
+		}
+		value, _ := c.Get(tx, name)
+		return keep(name, value)
+	})
+}
+
+func (c collection[T]) plan(p place, r pageRequest, l listing[T]) (request page.Request, keep func(string, T) bool, err error) {
+	wanted, err := l.parseFilter()
+	if err != nil {
+		return request, nil, apierror.Invalidf("Invalid filter '%s': %v.", l.filter, err).At("filter")
+	}
+	request = page.Request{Prefix: c.prefix(p), Token: r.GetPageToken(), Size: int(r.GetPageSize()), Default: l.pageSize, Max: maxPageSize}
+	return request, func(_ string, value T) bool { return (l.keep == nil || l.keep(value)) && wanted(l.values(value)) }, nil
 }
 
 func (l listing[T]) parseFilter() (filter.Filter, error) {

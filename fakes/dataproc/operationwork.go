@@ -24,9 +24,14 @@ const (
 )
 
 func newOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
-	operation := &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
+	operation := draftOperation(tx, p, metadata)
 	operations.Put(tx, operation.GetName(), operation)
 	return operation
+}
+
+// draftOperation returns an operation that is not stored yet.
+func draftOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
+	return &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
 }
 
 // scheduleEnd has an operation end when the request's operation time has passed.
@@ -50,17 +55,22 @@ func endOperation(tx *state.Tx, e *state.Event) {
 
 var cancelled = &state.Failure{Code: codes.Canceled, Message: "Operation was cancelled."}
 
-// finish ends an operation with a failure, or else a response, after edit has
-// brought its metadata up to date. A deleted operation stays deleted.
-func finish[M any, PM interface {
+// message is a pointer to a generated struct.
+type message[M any] interface {
 	*M
 	proto.Message
-}](tx *state.Tx, name string, failure *state.Failure, response proto.Message, edit func(PM)) {
-	operation, found := operations.Get(tx, name)
-	if !found {
-		return
+}
+
+// finish is conclude for a stored operation. A deleted one stays deleted.
+func finish[M any, PM message[M]](tx *state.Tx, name string, failure *state.Failure, response proto.Message, edit func(PM)) {
+	if operation, found := operations.Get(tx, name); found {
+		conclude(tx, operation, failure, response, edit)
 	}
-	metadata := PM(new(M))
+}
+
+// conclude ends an operation with a failure, or else a response, after edit has brought its metadata up to date.
+func conclude[M any, PM message[M]](tx *state.Tx, operation *lro.Operation, failure *state.Failure, response proto.Message, edit func(PM)) {
+	name, metadata := operation.GetName(), PM(new(M))
 	if operation.GetMetadata().UnmarshalTo(metadata) == nil {
 		edit(metadata)
 		operation.Metadata = schema.Pack(metadata)
@@ -69,7 +79,7 @@ func finish[M any, PM interface {
 	if failure != nil {
 		operation.Result = &lro.Operation_Error{Error: failure.Err().Proto()}
 	} else {
-		operation.Result = &lro.Operation_Response{Response: schema.Pack(response)}
+		operation.Result = &lro.Operation_Response{Response: pack(response)}
 	}
 	operations.Put(tx, name, operation)
 	operations.Retire(tx, name)

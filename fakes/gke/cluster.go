@@ -40,13 +40,16 @@ func (service) CreateCluster(ctx context.Context, req *pb.CreateClusterRequest) 
 	return start(tx, a, pb.Operation_CREATE_CLUSTER, nil, cluster)
 }
 
-func (service) GetCluster(ctx context.Context, req *pb.GetClusterRequest) (*pb.Cluster, error) {
-	tx := state.From(ctx)
-	cluster, err := readCluster(tx, parseAddress(tx, req.GetName(), req))
-	if err != nil {
-		return nil, err
+func getCluster(tx *state.Tx, req *pb.GetClusterRequest) (api.Answer, error) {
+	a := parseAddress(tx, req.GetName(), req)
+	if stored, found := clusters.Encoded().Get(tx, a.key()); found && keepsLinks(tx) && a.checkCluster() == nil {
+		return api.Answer{Stored: stored}, nil
 	}
-	return shown(tx, cluster), nil
+	cluster, err := readCluster(tx, a)
+	if err != nil {
+		return api.Answer{}, err
+	}
+	return api.Answer{Message: shown(tx, cluster)}, nil
 }
 
 func listClusters(tx *state.Tx, req *pb.ListClustersRequest) (api.Answer, error) {

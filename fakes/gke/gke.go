@@ -22,7 +22,7 @@ func API(inside.Key) *api.API {
 	return &api.API{
 		Name: "container", Versions: []string{"v1", "v1beta1"}, RequestInfo: true,
 		Services: []api.Service{{Desc: &pb.ClusterManager_ServiceDesc, Impl: service{}, Direct: map[string]api.Handler{
-			"ListClusters": api.Handles(listClusters), "ListOperations": api.Handles(listOperations),
+			"GetCluster": api.Handles(getCluster), "ListClusters": api.Handles(listClusters), "ListOperations": api.Handles(listOperations),
 		}}},
 		Routes:   restOnlyRoutes(),
 		IDFields: []string{"cluster.name", "nodePool.name"},

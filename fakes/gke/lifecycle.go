@@ -46,10 +46,14 @@ func start(tx *state.Tx, a address, kind pb.Operation_Type, before, after *pb.Cl
 	markBusy(after, findPool(after, a.pool), kind)
 
 	operation := newOperation(tx, a, kind)
-	key := a.under("operations") + operation.GetName()
-	operations.Put(tx, key, operation)
-	args := map[string]string{"operation": key, "pool": a.pool}
-	tx.Schedule(state.Event{Kind: operationEnds, Name: a.key(), Due: tx.Finish(), Args: args})
+	if kind == pb.Operation_CREATE_CLUSTER && tx.TakesNoTime() {
+		// The same end as the event's, without storing and reading back what nobody can see.
+		after = finish(tx, a, rule.Copy(operation), after)
+	} else {
+		key := a.under("operations") + operation.GetName()
+		operations.Put(tx, key, operation)
+		tx.Schedule(state.Event{Kind: operationEnds, Name: a.key(), Due: tx.Finish(), Args: map[string]string{"operation": key, "pool": a.pool}})
+	}
 	save(tx, a, before, after, resized)
 	if a.pool != "" {
 		operation.Status = pb.Operation_PENDING

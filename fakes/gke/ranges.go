@@ -27,7 +27,8 @@ func withNetwork(tx *state.Tx, f known.GKE, network, subnetwork string) known.GK
 			f.Taken = append(f.Taken, prefix)
 		}
 	}
-	for _, key := range ranges.Everywhere().Names(tx, network+"/") {
+	f.Taken = slices.Grow(f.Taken, ranges.Everywhere().Count(tx, network+"/"))
+	for key := range ranges.Everywhere().Names(tx, network+"/") {
 		take(key[len(network)+1:])
 	}
 	for _, s := range compute.Subnetworks(tx, names.Segment(network, "projects")) {
@@ -60,11 +61,10 @@ func claimRanges(tx *state.Tx, a address, before, after *pb.Cluster) {
 			ranges.Delete(tx, key)
 		}
 	}
-	for _, key := range has {
-		if slices.Contains(had, key) || ranges.Everywhere().Has(tx, key) {
-			continue
-		}
-		if len(ranges.Everywhere().Names(tx, after.GetNetworkConfig().GetNetwork()+"/")) < maxRanges {
+	gained := slices.DeleteFunc(has, func(key string) bool { return slices.Contains(had, key) || ranges.Everywhere().Has(tx, key) })
+	if len(gained) > 0 {
+		room := max(0, maxRanges-ranges.Everywhere().Count(tx, after.GetNetworkConfig().GetNetwork()+"/"))
+		for _, key := range gained[:min(room, len(gained))] {
 			ranges.Put(tx, key, a.key())
 		}
 	}

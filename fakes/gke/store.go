@@ -10,6 +10,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // clusters holds node pools too.
@@ -65,11 +66,15 @@ func shown(tx *state.Tx, c *pb.Cluster) *pb.Cluster {
 	return c
 }
 
-// shownUnder yields the items of a list, one at a time, since GKE's lists have no pages.
-func shownUnder[T proto.Message](tx *state.Tx, table state.Table[T], prefix string, show func(*state.Tx, T) T) iter.Seq[proto.Message] {
-	return func(yield func(proto.Message) bool) {
-		for _, item := range table.All(tx, prefix) {
-			if !yield(show(tx, item)) {
+// shownUnder yields the items of a list, one at a time, since GKE's lists have no pages. Show may only set their links.
+func shownUnder[T proto.Message](tx *state.Tx, table state.Table[T], prefix string, show func(*state.Tx, T) T) iter.Seq[schema.Encoded] {
+	return func(yield func(schema.Encoded) bool) {
+		for name, item := range table.Encoded().All(tx, prefix) {
+			if !keepsLinks(tx) {
+				decoded, _ := table.Get(tx, name)
+				item = schema.Encode(show(tx, decoded))
+			}
+			if !yield(item) {
 				return
 			}
 		}

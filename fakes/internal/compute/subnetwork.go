@@ -22,7 +22,7 @@ func subnetworks() *plain.Collection {
 	c.Prepare = prepareSubnetwork
 	c.GivenIDs = func(tx *state.Tx, _ string) []string {
 		ids := []string{"default"}
-		for _, name := range service.Table.Names(tx, "projects/"+tx.Project()+"/global/networks/") {
+		for name := range service.Table.Names(tx, "projects/"+tx.Project()+"/global/networks/") {
 			if id := names.Last(name); id != "default" {
 				ids = append(ids, id)
 			}

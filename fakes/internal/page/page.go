@@ -58,12 +58,13 @@ func Cut[T any](bytesRead func() int, r Request, all iter.Seq2[string, T], keep 
 	}
 	last, passedOver, read, keptBytes := "", 0, bytesRead(), 0
 	for name, value := range all {
+		itemBytes := bytesRead() - read // before a filter reads more
 		kept := keep == nil || keep(name, value)
 		if (kept && (len(values) == size || keptBytes >= maxBytes)) || passedOver == maxPassedOver {
 			return values, base64.RawURLEncoding.EncodeToString([]byte(last))
 		}
 		if last = name; kept {
-			values, keptBytes = append(values, value), keptBytes+bytesRead()-read
+			values, keptBytes = append(values, value), keptBytes+itemBytes
 		} else {
 			passedOver++
 		}

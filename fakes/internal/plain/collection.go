@@ -119,7 +119,7 @@ func (c *Collection) Done(tx *state.Tx, verb, name string, result Doc) Doc {
 
 // Count returns how many resources a collection holds.
 func (s *Service) Count(tx *state.Tx, collection string) int {
-	return len(s.Table.Names(tx, collection+"/"))
+	return s.Table.Count(tx, collection+"/")
 }
 
 // NextNumber returns the id of the next resource in a collection that counts from 1.

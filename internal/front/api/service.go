@@ -8,13 +8,14 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // Service is a gRPC service and its implementation.
 type Service struct {
 	Desc *grpc.ServiceDesc
 	Impl any // as grpc.ServiceRegistrar takes it
-	// Direct serves, by name, the methods whose answer is not one generated message.
+	// Direct serves, by name, the methods whose answer is not of the generated type.
 	Direct map[string]Handler
 }
 
@@ -29,14 +30,23 @@ func Handles[R proto.Message](handle func(*state.Tx, R) (Answer, error)) Handler
 	}
 }
 
-// Answer is what an RPC answers.
+// Answer is what an RPC answers: a Message, or one that is Stored.
 type Answer struct {
 	Message proto.Message
+	Stored  schema.Encoded
 
-	// A list that has no pages may be of any size. Its Message is empty, and the items of its
-	// one Field are made as they are sent: after the transaction, from what that saw.
+	// A list may be of any size, so the items of its first Field can stand apart from the Message.
+	// They are made as they are sent: after the transaction, from what that saw.
 	Field string
-	Items iter.Seq[proto.Message]
+	Items iter.Seq[schema.Encoded]
+}
+
+// Encoded returns the answer without its Items.
+func (a Answer) Encoded() schema.Encoded {
+	if a.Message == nil {
+		return a.Stored
+	}
+	return schema.Encode(a.Message)
 }
 
 // Invoke has decode fill a new request of a method, and passes that to run with the method's handler.

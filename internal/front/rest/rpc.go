@@ -44,7 +44,7 @@ func (x *exchange) serveRPC(ctx context.Context, body []byte) error {
 		x.sendList(dialect, answer)
 		return nil
 	}
-	text := x.shape(dialect.Marshal(answer.Message))
+	text := x.shape(printed(dialect, answer.Encoded()))
 	if !x.call.IsList() { // a client that is slow to read must not keep a turn that other projects wait for
 		x.call.Turn.End()
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsonstream"
 	"github.com/emulator/emulator/internal/wire/restjson"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 func (x *exchange) writeResponse(response api.Response) {
@@ -89,7 +90,7 @@ func (x *exchange) send(status int, body []byte) {
 	_, _ = x.w.Write(body) // a client that left needs no answer
 }
 
-// sendList sends a list that has no pages, with one item in memory at a time.
+// sendList sends a list with one item in memory at a time.
 func (x *exchange) sendList(dialect restjson.Dialect, answer api.Answer) {
 	if x.announce() {
 		zip(x.w, func(w io.Writer) { x.writeList(w, dialect, answer) })
@@ -114,10 +115,16 @@ func (x *exchange) writeList(w io.Writer, dialect restjson.Dialect, answer api.A
 			out.List(answer.Field)
 			opened = true
 		}
-		out.Raw("", inner.applyToText(dialect.Marshal(item)))
+		out.Raw("", inner.applyToText(printed(dialect, item)))
 	}
+	if opened {
+		out.End()
+	}
+	out.Members(json.RawMessage(x.chosen.applyToText(printed(dialect, answer.Encoded()))))
 	_ = out.Finish() // a client that left needs no answer
 }
+
+func printed(dialect restjson.Dialect, m schema.Encoded) []byte { return dialect.Print(m.Type, m.Wire) }
 
 // zippers are reused, since each takes a megabyte to set up.
 var zippers sync.Pool

@@ -2,12 +2,14 @@ package state
 
 import (
 	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // Kind describes a table to the code that handles every kind alike.
 type Kind struct {
 	Name   string
 	shared bool
+	typ    func() *schema.Message // nil but for messages; a function, since describing a type slows the start
 	// These convert between stored bytes and the JSON of a snapshot.
 	print func(data []byte) []byte
 	parse func(jsontree.Value) ([]byte, error)

@@ -22,7 +22,7 @@ func TestARequestInProgressHoldsUpNoOtherProjectAndShowsToNone(t *testing.T) {
 		claims.Delete(tx, "committed")
 		// Each of these would deadlock if it waited for p.
 		must(t, w.Do("q", settings, func(other *Tx) error {
-			if got := claims.Everywhere().Names(other, ""); !slices.Equal(got, []string{"committed"}) || claims.Has(other, "committed") {
+			if got := slices.Collect(claims.Everywhere().Names(other, "")); !slices.Equal(got, []string{"committed"}) || claims.Has(other, "committed") {
 				t.Errorf("another project sees %q", got)
 			}
 			return nil
@@ -33,7 +33,7 @@ func TestARequestInProgressHoldsUpNoOtherProjectAndShowsToNone(t *testing.T) {
 			t.Errorf("a snapshot holds %+v", saved)
 		}
 	})
-	if got := claims.Everywhere().Names(w.Onlooker(), ""); !slices.Equal(got, []string{"drafted"}) {
+	if got := slices.Collect(claims.Everywhere().Names(w.Onlooker(), "")); !slices.Equal(got, []string{"drafted"}) {
 		t.Errorf("afterwards the shared table holds %q", got)
 	}
 }
@@ -69,6 +69,9 @@ func TestSharedRowsFollowAResetAndARestore(t *testing.T) {
 		}
 	}
 	must(t, errors.Join(claim(w, "p", "name"), claim(w, "q", "name"), claim(w, "r", "name too")))
+	if count := claims.Everywhere().Count(w.Onlooker(), "name"); count != 2 {
+		t.Errorf("%d names are counted", count)
+	}
 	saved := w.Snapshot("p")
 	w.Reset("p")
 	holders("q")
@@ -87,7 +90,7 @@ func TestWorkAcrossProjectsIsKeptWholeOrNotAtAll(t *testing.T) {
 			for i, project := range []string{"p", "q", "p"} {
 				tx, err := in(project)
 				must(t, err)
-				if seen := claims.Everywhere().Names(tx, ""); len(seen) != i {
+				if seen := slices.Collect(claims.Everywhere().Names(tx, "")); len(seen) != i {
 					t.Errorf("step %d sees %q", i, seen)
 				}
 				claims.Put(tx, "abc"[i:i+1], "")

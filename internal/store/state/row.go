@@ -29,7 +29,7 @@ func rowBefore(a, b *row) bool {
 // ascend yields the rows of a kind from a name on. The loop's body must not write.
 func ascend(rows *btree.BTreeG[*row], kind *Kind, from string) iter.Seq[*row] {
 	return func(yield func(*row) bool) {
-		rows.Ascend(&row{kind: kind, name: from}, func(r *row) bool { return r.kind.Name == kind.Name && yield(r) })
+		rows.Ascend(&row{kind: kind, name: from}, func(r *row) bool { return (r.kind == kind || r.kind.Name == kind.Name) && yield(r) })
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"google.golang.org/protobuf/proto"
 
@@ -28,9 +29,9 @@ func Protos[M any, T interface {
 		m := T(new(M))
 		return m, proto.Unmarshal(wire, m)
 	}
-	typ := func() *schema.Message { return schema.Of(T(nil)) } // not before it is needed: describing a type slows the start
+	typ := sync.OnceValue(func() *schema.Message { return schema.Of(T(nil)) })
 	return newTable(func(m T) []byte { return schema.Marshal(m) }, decode, Kind{
-		Name:  kind,
+		Name: kind, typ: typ,
 		print: func(wire []byte) []byte { return restjson.Dialect{}.Print(typ(), wire) },
 		parse: func(value jsontree.Value) ([]byte, error) {
 			wire, err := restjson.Dialect{}.Wire(typ(), value)
@@ -97,6 +98,18 @@ func (t Table[T]) Everywhere() View[T] {
 	}
 	t.everywhere = true
 	return t.View
+}
+
+// EncodedBy returns a table of messages with a faster way to their wire form.
+func (t Table[T]) EncodedBy(encode func(T) []byte) Table[T] {
+	t.encode = encode
+	return t
+}
+
+// Encoded returns a view of a table of messages for reads that only pass them on, which need not decode them.
+func (t Table[T]) Encoded() View[schema.Encoded] {
+	typ := t.kind.typ()
+	return View[schema.Encoded]{kind: t.kind, decode: func(wire []byte) (schema.Encoded, error) { return schema.Encoded{Type: typ, Wire: wire}, nil }}
 }
 
 // Put stores an object.

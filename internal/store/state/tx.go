@@ -85,6 +85,9 @@ func (tx *Tx) Finish() time.Time {
 	return tx.Now.Add(*tx.OperationTime)
 }
 
+// TakesNoTime reports whether an operation that starts now has ended by the next request.
+func (tx *Tx) TakesNoTime() bool { return tx.Finish().Equal(tx.Now) }
+
 // FailOperation has the operation that this request starts end in a refusal
 // that Google makes late.
 func (tx *Tx) FailOperation(err error) {

@@ -85,17 +85,28 @@ func (v View[T]) After(tx *Tx, prefix, after string) iter.Seq2[string, T] {
 	}
 }
 
-// Names returns the names that have a prefix, without reading their objects.
-func (v View[T]) Names(tx *Tx, prefix string) (names []string) {
-	for r := range ascend(v.rows(tx), v.kind, prefix) {
-		if !strings.HasPrefix(r.name, prefix) {
-			break
-		}
-		if len(names) == 0 || names[len(names)-1] != r.name {
-			names = append(names, r.name)
+// Names yields the names that have a prefix, without reading their objects. The loop's body must not write.
+func (v View[T]) Names(tx *Tx, prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var last *row
+		for r := range ascend(v.rows(tx), v.kind, prefix) {
+			if !strings.HasPrefix(r.name, prefix) {
+				return
+			}
+			if repeated := last != nil && last.project != r.project && last.name == r.name; !repeated && !yield(r.name) {
+				return
+			}
+			last = r
 		}
 	}
-	return names
+}
+
+// Count returns how many names have a prefix.
+func (v View[T]) Count(tx *Tx, prefix string) (count int) {
+	for range v.Names(tx, prefix) {
+		count++
+	}
+	return count
 }
 
 // Holders yields each project that has an object with a name, and that object. The loop's body must not write.

@@ -63,7 +63,7 @@ func (w *Writer) Raw(key string, text []byte) {
 // Value writes what encoding/json makes of a value.
 func (w *Writer) Value(key string, value any) { w.Raw(key, w.marshal(value)) }
 
-// Members writes the fields of a struct into the open object.
+// Members writes the members of a value, such as a struct, into the open object.
 func (w *Writer) Members(value any) {
 	if text := w.marshal(value); w.err == nil {
 		for _, m := range jsontree.MustParse(string(text)).Members {

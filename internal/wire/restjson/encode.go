@@ -137,17 +137,17 @@ func (e *encoder) field(f *schema.Field, chunks []schema.Chunk) {
 
 // visible unpacks a scalar field and leaves out the enum values of other versions.
 func (e *encoder) visible(f *schema.Field, chunks []schema.Chunk) []schema.Chunk {
-	if f.Enum == nil && chunks[0].Type == f.WireType() {
-		return chunks
+	values := chunks // the encoder's own, so they may be deleted from
+	if slices.ContainsFunc(chunks, func(chunk schema.Chunk) bool { return chunk.Type != f.WireType() }) {
+		values = nil
+		for _, chunk := range chunks {
+			values = append(values, f.Unpack(chunk)...)
+		}
 	}
-	var values []schema.Chunk
-	for _, chunk := range chunks {
-		values = append(values, f.Unpack(chunk)...)
+	if f.Enum == nil {
+		return values
 	}
 	return slices.DeleteFunc(values, func(chunk schema.Chunk) bool {
-		if f.Enum == nil {
-			return false
-		}
 		value, _ := f.Enum.Numbered(int32(chunk.Bits))
 		return !e.knows(value.BetaOnly)
 	})

@@ -42,7 +42,7 @@ type addedValue struct {
 // build describes one message. Messages are built on first use, since a run
 // meets few of them and start-up time matters.
 func build(name string) *Message {
-	m := &Message{Name: name, byName: map[string]*Field{}, byNumber: map[protowire.Number]*Field{}}
+	m := &Message{Name: name, byName: map[string]*Field{}, byHighNumber: map[protowire.Number]*Field{}}
 	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(name))
 	if descriptor, ok := found.(protoreflect.MessageDescriptor); ok {
 		for i := range descriptor.Fields().Len() {
@@ -68,9 +68,17 @@ func isAddedMessage(name string) bool {
 	return false
 }
 
+const highNumber = 256
+
 func (m *Message) add(f *Field) {
 	m.Fields = append(m.Fields, f)
-	m.byName[f.Name], m.byName[f.ProtoName], m.byNumber[f.Number] = f, f, f
+	m.byName[f.Name], m.byName[f.ProtoName] = f, f
+	if f.Number >= highNumber {
+		m.byHighNumber[f.Number] = f
+		return
+	}
+	m.byNumber = append(m.byNumber, make([]*Field, max(0, int(f.Number)+1-len(m.byNumber)))...)
+	m.byNumber[f.Number] = f
 }
 
 func declared(d protoreflect.FieldDescriptor) *Field {

@@ -22,8 +22,9 @@ type Message struct {
 	Name   string // full proto name
 	Fields []*Field
 
-	byName   map[string]*Field
-	byNumber map[protowire.Number]*Field
+	byName       map[string]*Field
+	byNumber     []*Field // below highNumber, since printing looks each field up
+	byHighNumber map[protowire.Number]*Field
 }
 
 // Field describes one field. Kind is that of a list's items or a map's values.
@@ -93,7 +94,12 @@ func (m *Message) Field(name string) *Field {
 }
 
 // Numbered finds a field by number; nil if there is none.
-func (m *Message) Numbered(number protowire.Number) *Field { return m.byNumber[number] }
+func (m *Message) Numbered(number protowire.Number) *Field {
+	if uint(number) < uint(len(m.byNumber)) {
+		return m.byNumber[number]
+	}
+	return m.byHighNumber[number]
+}
 
 // Message returns the type of a message field, and nil for any other.
 func (f *Field) Message() *Message {

@@ -136,8 +136,9 @@ func TestAppendEntriesReadsBackAsTheMap(t *testing.T) {
 	entries := map[string]string{"": "", "a": "b", strings.Repeat("k", 200): strings.Repeat("é", 9000)}
 	typ := schema.Lookup("google.cloud.dataproc.v1.SoftwareConfig")
 	read := typ.New()
-	if err := proto.Unmarshal(typ.Field("properties").AppendEntries(nil, entries), read); err != nil {
-		t.Fatal(err)
+	wire := typ.Field("properties").AppendEntries(nil, entries)
+	if err := proto.Unmarshal(wire, read); err != nil || len(wire) != typ.Field("properties").SizeOfEntries(entries) {
+		t.Fatalf("%d bytes: %v", len(wire), err)
 	}
 	if got := read.(interface{ GetProperties() map[string]string }).GetProperties(); !maps.Equal(got, entries) {
 		t.Errorf("got %.40q", got)

@@ -123,13 +123,27 @@ func (f *Field) Unpack(chunk Chunk) []Chunk {
 	return values
 }
 
+// AppendHeader appends what stands before a value of a size in a length-delimited field.
+func (f *Field) AppendHeader(wire []byte, size int) []byte {
+	return protowire.AppendVarint(protowire.AppendTag(wire, f.Number, protowire.BytesType), uint64(size))
+}
+
+func entrySize(key, value string) int {
+	return 2*protowire.SizeTag(1) + protowire.SizeBytes(len(key)) + protowire.SizeBytes(len(value))
+}
+
+// SizeOfEntries returns how much AppendEntries appends.
+func (f *Field) SizeOfEntries(entries map[string]string) (size int) {
+	for key, value := range entries {
+		size += protowire.SizeTag(f.Number) + protowire.SizeBytes(entrySize(key, value))
+	}
+	return size
+}
+
 // AppendEntries appends the wire form of a field that maps strings to strings.
 func (f *Field) AppendEntries(wire []byte, entries map[string]string) []byte {
-	const likelySize = 80
-	wire = slices.Grow(wire, likelySize*len(entries))
 	for key, value := range entries {
-		size := 2*protowire.SizeTag(1) + protowire.SizeBytes(len(key)) + protowire.SizeBytes(len(value))
-		wire = protowire.AppendVarint(protowire.AppendTag(wire, f.Number, protowire.BytesType), uint64(size))
+		wire = f.AppendHeader(wire, entrySize(key, value))
 		wire = protowire.AppendString(protowire.AppendTag(wire, 1, protowire.BytesType), key)
 		wire = protowire.AppendString(protowire.AppendTag(wire, 2, protowire.BytesType), value)
 	}

@@ -1,0 +1,34 @@
+package dataproc
+
+import (
+	"testing"
+
+	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/proto"
+	"pgregory.net/rapid"
+
+	"github.com/emulator/emulator/internal/testkit/schematest"
+	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/internal/wire/restjson"
+	"github.com/emulator/emulator/internal/wire/schema"
+)
+
+func TestPropertyEncodeClusterIsMarshal(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		maker, cluster := schematest.New(t), &pb.Cluster{}
+		maker.Beta = true
+		config, software := schema.Of(&pb.ClusterConfig{}), schema.Of(&pb.SoftwareConfig{})
+		value := maker.Message(schema.Of(cluster), 10)
+		if maker.IntN(5) > 0 {
+			inner := maker.Message(software, 3).With("properties", maker.Field(software.Field("properties"), 2))
+			value = value.With("config", maker.Message(config, 20).With("softwareConfig", schematest.Pick(maker, inner, inner, jsontree.Record())))
+		}
+		if err := (restjson.Dialect{}).Unmarshal(value, cluster); err != nil {
+			t.Fatal(err)
+		}
+		before, read := proto.Clone(cluster), &pb.Cluster{}
+		if err := proto.Unmarshal(encodeCluster(cluster), read); err != nil || !proto.Equal(read, before) || !proto.Equal(cluster, before) {
+			t.Fatalf("%v was left as %v, and reads back as %v: %v", before, cluster, read, err)
+		}
+	})
+}
