@@ -49,7 +49,7 @@ func startWorkflow(tx *state.Tx, p place, sent *pb.WorkflowTemplate, metadata *p
 	if managed := template.GetPlacement().GetManagedCluster(); managed != nil {
 		metadata.ClusterName = managed.GetClusterName() + suffixOf(operation)
 		cluster := &pb.Cluster{ClusterName: metadata.GetClusterName(), Config: managed.GetConfig(), Labels: managed.GetLabels()}
-		_, err = rules.CreateCluster(clusterFacts(tx, p, cluster), cluster)
+		err = rules.CheckManagedCluster(clusterFacts(tx, p, cluster), cluster)
 	} else {
 		selector := template.GetPlacement().GetClusterSelector()
 		var cluster *pb.Cluster

@@ -73,7 +73,7 @@ func (service) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRequest) 
 	tx, u := state.From(ctx), req.GetUpdate()
 	a := parseAddress(tx, req.GetName(), req)
 	stored, err := readCluster(tx, a)
-	if err = cmp.Or(err, rules.CheckUpdate(u), rules.CheckEtag(u.GetEtag(), stored.GetEtag())); err != nil {
+	if err = cmp.Or(err, rules.CheckUpdate(u, "update"), rules.CheckEtag(u.GetEtag(), stored.GetEtag(), "update.etag")); err != nil {
 		return nil, err
 	}
 	a.pool = ""

@@ -74,7 +74,7 @@ func (service) DeleteNodePool(ctx context.Context, req *pb.DeleteNodePoolRequest
 // withChangedPool returns a cluster after a change of one of its pools.
 func withChangedPool(tx *state.Tx, a address, cluster *pb.Cluster, change poolChange, etag string) (*pb.Cluster, error) {
 	stored, err := poolOf(cluster, a.pool)
-	if err = cmp.Or(err, rules.CheckEtag(etag, stored.GetEtag())); err != nil {
+	if err = cmp.Or(err, rules.CheckEtag(etag, stored.GetEtag(), "etag")); err != nil {
 		return nil, err
 	}
 	f := facts(tx, a, cluster)

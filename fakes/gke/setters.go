@@ -31,7 +31,7 @@ func set(ctx context.Context, req namedRequest, kind pb.Operation_Type, change c
 func setDesired(ctx context.Context, req namedRequest, kind pb.Operation_Type, from string, u *pb.ClusterUpdate) (*pb.Operation, error) {
 	tx := state.From(ctx)
 	_, err := readCluster(tx, parseAddress(tx, req.GetName(), req)) // a missing cluster is refused first
-	if err = cmp.Or(err, rules.CheckUpdate(u)); err != nil {
+	if err = cmp.Or(err, rules.CheckUpdate(u, from)); err != nil {
 		return nil, err
 	}
 	return set(ctx, req, kind, rules.Renamed(u, from))

@@ -43,9 +43,9 @@ var batchRules = sync.OnceValue(func() rule.List[facts, *pb.Batch] {
 			},
 			Check: func(f facts, b *pb.Batch) error {
 				if b.GetBatchConfig() == nil {
-					return apierror.Invalidf("A batch must have a type, such as sparkBatch.")
+					return apierror.Invalidf("A batch must have a type, such as sparkBatch.").At("sparkBatch")
 				}
-				return checkWorkloadID("Batch", cmp.Or(f.ID, "made-up"))
+				return rule.Under("batchId", checkWorkloadID("Batch", cmp.Or(f.ID, "made-up")))
 			},
 			Apply: func(f facts, b *pb.Batch) {
 				b.Uuid, b.Creator, b.CreateTime = f.Mint.UUID("batch"), identity.Email, timestamppb.New(f.Now)
@@ -68,7 +68,8 @@ var batchRules = sync.OnceValue(func() rule.List[facts, *pb.Batch] {
 				for _, key := range slices.Sorted(maps.Keys(b.GetLabels())) {
 					if value := b.GetLabels()[key]; labelValueSyntax().MatchString(value) && !batchLabelSyntax().MatchString(value) {
 						return apierror.Invalidf(`Not a valid value: "%s". Only lowercase letters, numbers, and dashes are allowed. `+
-							`The value must start with lowercase letter or number and end with a lowercase letter or number.`, value)
+							`The value must start with lowercase letter or number and end with a lowercase letter or number.`, value).
+							At(field.Key("labels", key))
 					}
 				}
 				return nil

@@ -22,7 +22,7 @@ func TestBatches(t *testing.T) {
 			"name":                          `"projects/p/locations/us-central1/batches/nightly"`,
 			"labels.goog-dataproc-batch-id": `"nightly"`, "labels.goog-dataproc-location": `"us-central1"`,
 		}},
-		"no type": {Rule: identity, Refusal: "must have a type"},
+		"no type": {Rule: identity, Refusal: "must have a type", Missing: "sparkBatch"},
 		"underscore": {
 			Rule: "dataproc.batch.label-values", Sent: `{"sparkBatch": {}, "labels": {"task": "process_data"}}`,
 			Refusal: `Not a valid value: "process_data". Only lowercase letters, numbers, and dashes are allowed.`,
@@ -30,5 +30,6 @@ func TestBatches(t *testing.T) {
 	})
 	ruletest.Run(t, batchesCalled("abc"), cases{"short id": {
 		Rule: identity, Sent: `{"sparkBatch": {}}`, Refusal: `Batch ID 'abc' must conform to pattern '[a-z0-9][a-z0-9\-]{2,61}[a-z0-9]'`,
+		Beside: "batchId",
 	}})
 }

@@ -37,9 +37,13 @@ var bucketRules = clusterList{{
 	},
 	Check: func(_ facts, c *pb.Cluster) error {
 		cfg := c.GetConfig()
-		for _, name := range []string{cfg.GetConfigBucket(), cfg.GetTempBucket(), c.GetVirtualClusterConfig().GetStagingBucket()} {
-			if name != "" && !bucketSyntax().MatchString(name) {
-				return apierror.Invalidf("Storage Bucket name '%s' must match pattern '%s'", name, bucketPattern)
+		for _, bucket := range []struct{ path, name string }{
+			{"config.configBucket", cfg.GetConfigBucket()},
+			{"config.tempBucket", cfg.GetTempBucket()},
+			{"virtualClusterConfig.stagingBucket", c.GetVirtualClusterConfig().GetStagingBucket()},
+		} {
+			if name := bucket.name; name != "" && !bucketSyntax().MatchString(name) {
+				return apierror.Invalidf("Storage Bucket name '%s' must match pattern '%s'", name, bucketPattern).At(bucket.path)
 			}
 		}
 		return nil

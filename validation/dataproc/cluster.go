@@ -32,6 +32,12 @@ func (rulebook) CreateCluster(f facts, sent *pb.Cluster) (*pb.Cluster, error) {
 	return clusterRules().Result(f, sent, joinFaults)
 }
 
+// CheckManagedCluster refuses the cluster that a workflow would make, naming the field in its template.
+func (rulebook) CheckManagedCluster(f facts, c *pb.Cluster) error {
+	_, err := book.CreateCluster(f, c)
+	return rule.Under("placement.managedCluster", err)
+}
+
 const clusterNamePattern = `(?:[a-z](?:[-a-z0-9]{0,49}[a-z0-9])?)`
 
 var clusterNameSyntax = lazy.Regexp("^" + clusterNamePattern + "$")

@@ -41,9 +41,10 @@ var componentRules = clusterList{
 			Evidence: rule.Documented("GoogleCloudPlatform/magic-modules#4679; " + docs + "release-notes, 2022-10-28" + ourWording), Since: 2021_01,
 		},
 		Verify: func(_ facts, c *pb.Cluster) error {
-			for _, component := range software(c).GetOptionalComponents() {
+			for i, component := range software(c).GetOptionalComponents() {
 				if since, retired := retiredComponents[component]; retired && trackOf(c) >= since {
-					return apierror.Invalidf("Optional component %s is not supported on image version %s.", component, software(c).GetImageVersion())
+					return apierror.Invalidf("Optional component %s is not supported on image version %s.", component, software(c).GetImageVersion()).
+						At(field.Item("config.softwareConfig.optionalComponents", i))
 				}
 			}
 			return nil
@@ -79,9 +80,10 @@ var componentRules = clusterList{
 			Evidence: rule.Documented(reference + "; that the timeout reads back is inferred" + ourWording),
 		},
 		Check: func(_ facts, c *pb.Cluster) error {
-			for _, action := range c.GetConfig().GetInitializationActions() {
+			for i, action := range c.GetConfig().GetInitializationActions() {
 				if action.GetExecutableFile() == "" {
-					return apierror.Invalidf("Each initialization action must name its executable file.")
+					return apierror.Invalidf("Each initialization action must name its executable file.").
+						At(field.Item("config.initializationActions", i) + ".executableFile")
 				}
 			}
 			return nil

@@ -21,7 +21,10 @@ func TestComponents(t *testing.T) {
 			Sent: withConfig(`"initializationActions": [{"executableFile": "gs://b/a"}, {"executableFile": "gs://b/b", "executionTimeout": "5s"}]`),
 			Want: want{"config.initializationActions[0].executionTimeout": `"600s"`, "config.initializationActions[1].executionTimeout": `"5s"`},
 		},
-		"action without a file": {Rule: actions, Sent: withConfig(`"initializationActions": [{}]`), Refusal: "executable file"},
+		"action without a file": {
+			Rule: actions, Sent: withConfig(`"initializationActions": [{}]`), Refusal: "executable file",
+			Missing: "config.initializationActions[0].executableFile",
+		},
 	})
 }
 

@@ -46,8 +46,7 @@ var diskRules = groupList{
 		},
 		Verify: func(f groupFacts, g *pb.InstanceGroupConfig) error {
 			if size, minimum := g.GetDiskConfig().GetBootDiskSizeGb(), minimumDiskSize.At(f.Era); size < minimum {
-				return apierror.Invalidf("Requested image requires minimum boot disk size of %d GB; requested %d GB", minimum, size).
-					At(f.path + ".diskConfig.bootDiskSizeGb")
+				return apierror.Invalidf("Requested image requires minimum boot disk size of %d GB; requested %d GB", minimum, size)
 			}
 			return nil
 		},

@@ -7,6 +7,7 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -32,15 +33,16 @@ func checkGraph(t *pb.WorkflowTemplate) error {
 		return apierror.Invalidf("The emulator runs workflows of at most %d steps.", maxSteps)
 	}
 	prerequisites, count := map[string][]string{}, 0
-	for _, job := range t.GetJobs() {
+	for i, job := range t.GetJobs() {
 		if err := checkShortID("Step", job.GetStepId(), ""); err != nil {
-			return err
+			return rule.Under(field.Item("jobs", i)+".stepId", err)
 		}
 		if _, repeated := prerequisites[job.GetStepId()]; repeated {
-			return apierror.Invalidf("Step id '%s' is used more than once.", job.GetStepId())
+			return apierror.Invalidf("Step id '%s' is used more than once.", job.GetStepId()).At(field.Item("jobs", i) + ".stepId")
 		}
 		if job.GetJobType() == nil {
-			return apierror.Invalidf("Step '%s' must have a type, such as sparkJob.", job.GetStepId())
+			return apierror.Invalidf("Step '%s' must have a type, such as sparkJob.", job.GetStepId()).
+				At(field.Item("jobs", i) + ".sparkJob")
 		}
 		prerequisites[job.GetStepId()] = job.GetPrerequisiteStepIds()
 		count += len(job.GetPrerequisiteStepIds())
@@ -49,9 +51,14 @@ func checkGraph(t *pb.WorkflowTemplate) error {
 		return apierror.Invalidf("The emulator runs workflows with at most %d prerequisites in all.", maxPrerequisites)
 	}
 	if stuck := neverReady(prerequisites); len(stuck) > 0 {
-		return apierror.Invalidf("The prerequisites of step '%s' are unknown or form a cycle.", slices.Min(stuck))
+		return apierror.Invalidf("The prerequisites of step '%s' are unknown or form a cycle.", slices.Min(stuck)).
+			At(field.Item("jobs", stepIndex(t, slices.Min(stuck))) + ".prerequisiteStepIds")
 	}
 	return checkDuration(t.GetDagTimeout(), "dagTimeout", 10*time.Minute, day)
+}
+
+func stepIndex(t *pb.WorkflowTemplate, id string) int {
+	return slices.IndexFunc(t.GetJobs(), func(j *pb.OrderedJob) bool { return j.GetStepId() == id })
 }
 
 // neverReady takes the steps that can run out of waiting, and returns those that are left.

@@ -20,6 +20,8 @@ func TestGraphs(t *testing.T) {
 	id := workflowGraph.ID
 	ruletest.Run(t, templatesOver(nil), cases{
 		"a later step first":   {Sent: steps("two", `"one"`, "one", "")},
+		"short step id":        {Rule: id, Sent: steps("one", "", "b", ""), Refusal: "3 to 50", Field: "jobs[1].stepId"},
+		"no type":              {Rule: id, Sent: `{"id": "flow", "jobs": [{"stepId": "one"}]}`, Refusal: "must have a type", Missing: "jobs[0].sparkJob"},
 		"cycle":                {Rule: id, Sent: steps("one", `"two"`, "two", `"one"`), Refusal: "step 'one' are unknown or form a cycle"},
 		"unknown prerequisite": {Rule: id, Sent: steps("one", `"nine"`), Refusal: "unknown"},
 		"repeated step":        {Rule: id, Sent: steps("one", "", "one", ""), Refusal: "more than once"},

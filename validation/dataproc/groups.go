@@ -3,11 +3,11 @@ package dataproc
 import (
 	"iter"
 	"slices"
-	"strconv"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -30,6 +30,9 @@ type groupFacts struct {
 	id      string // of an auxiliary group
 }
 
+// Path is for rule.Lift.
+func (f groupFacts) Path() string { return f.path }
+
 type groupList = rule.List[groupFacts, *pb.InstanceGroupConfig]
 
 func groupsOf(f facts, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceGroupConfig] {
@@ -42,7 +45,7 @@ func groupsOf(f facts, c *pb.Cluster) iter.Seq2[groupFacts, *pb.InstanceGroupCon
 			next(cfg.GetWorkerConfig(), primary, "config.workerConfig", "") &&
 			next(cfg.GetSecondaryWorkerConfig(), secondary, "config.secondaryWorkerConfig", "")
 		for i, auxiliary := range cfg.GetAuxiliaryNodeGroups() {
-			path := "config.auxiliaryNodeGroups[" + strconv.Itoa(i) + "].nodeGroup.nodeGroupConfig"
+			path := field.Item(auxiliaryField, i) + ".nodeGroup.nodeGroupConfig"
 			more = more && next(auxiliary.GetNodeGroup().GetNodeGroupConfig(), driver, path, auxiliary.GetNodeGroupId())
 		}
 	}
@@ -68,18 +71,32 @@ var groupLimitRules = groupList{{
 		Advice:   "Look for a generated value that ran away.",
 		Evidence: rule.Inferred("a limit of the emulator, not a behaviour of Google's"),
 	},
-	Check: func(f groupFacts, g *pb.InstanceGroupConfig) error {
-		tooLong := func(machineType string) bool { return len(names.Last(machineType)) > maxMachineName }
-		selections := g.GetInstanceFlexibilityPolicy().GetInstanceSelectionList()
-		switch {
-		case max(len(g.GetAccelerators()), len(selections)) > maxGroupEntries || len(flexibleTypes(g)) > maxGroupEntries:
-			return apierror.Invalidf("The emulator takes at most %d accelerators, and as many flexible machine types, in a group.",
-				maxGroupEntries).At(f.path)
-		case tooLong(g.GetMachineTypeUri()) || slices.ContainsFunc(flexibleTypes(g), tooLong):
-			return apierror.Invalidf("The emulator takes machine types whose names have at most %d bytes.", maxMachineName).At(f.path)
-		case len(g.GetImageUri()) > maxImageURI:
-			return apierror.Invalidf("The emulator takes an imageUri of at most %d bytes.", maxImageURI).At(f.path + ".imageUri")
-		}
-		return nil
-	},
+	Check: checkGroupLimits,
 }}
+
+func checkGroupLimits(_ groupFacts, g *pb.InstanceGroupConfig) error {
+	const (
+		selectionsField = "instanceFlexibilityPolicy.instanceSelectionList"
+		tooMany         = "The emulator takes at most %d accelerators, and as many flexible machine types, in a group."
+		tooLong         = "The emulator takes machine types whose names have at most %d bytes."
+	)
+	isLong := func(machineType string) bool { return len(names.Last(machineType)) > maxMachineName }
+	selections := g.GetInstanceFlexibilityPolicy().GetInstanceSelectionList()
+	switch {
+	case len(g.GetAccelerators()) > maxGroupEntries:
+		return apierror.Invalidf(tooMany, maxGroupEntries).At("accelerators")
+	case len(selections) > maxGroupEntries || len(flexibleTypes(g)) > maxGroupEntries:
+		return apierror.Invalidf(tooMany, maxGroupEntries).At(selectionsField)
+	case isLong(g.GetMachineTypeUri()):
+		return apierror.Invalidf(tooLong, maxMachineName).At("machineTypeUri")
+	}
+	for i, selection := range selections {
+		if j := slices.IndexFunc(selection.GetMachineTypes(), isLong); j >= 0 {
+			return apierror.Invalidf(tooLong, maxMachineName).At(field.Item(field.Item(selectionsField, i)+".machineTypes", j))
+		}
+	}
+	if len(g.GetImageUri()) > maxImageURI {
+		return apierror.Invalidf("The emulator takes an imageUri of at most %d bytes.", maxImageURI).At("imageUri")
+	}
+	return nil
+}

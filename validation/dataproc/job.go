@@ -35,9 +35,9 @@ var jobChecks = rule.List[facts, *pb.Job]{
 		Check: func(f facts, j *pb.Job) error {
 			switch id, project := j.GetReference().GetJobId(), j.GetReference().GetProjectId(); {
 			case j.GetPlacement().GetClusterName() == "" && len(j.GetPlacement().GetClusterLabels()) == 0:
-				return apierror.Invalidf("A job must name its cluster in placement.clusterName.").At("placement")
+				return apierror.Invalidf("A job must name its cluster in placement.clusterName.").At("placement.clusterName")
 			case j.GetTypeJob() == nil:
-				return apierror.Invalidf("A job must have a type, such as sparkJob.")
+				return apierror.Invalidf("A job must have a type, such as sparkJob.").At("sparkJob")
 			case id != "" && !jobIDSyntax().MatchString(id):
 				return apierror.Invalidf("Job id '%s' must be at most 100 letters, digits, '_' and '-'.", id).At("reference.jobId")
 			case !f.IsProject(project):
@@ -56,8 +56,12 @@ var jobChecks = rule.List[facts, *pb.Job]{
 		},
 		Check: func(_ facts, j *pb.Job) error {
 			hourly, total := j.GetScheduling().GetMaxFailuresPerHour(), j.GetScheduling().GetMaxFailuresTotal()
-			if hourly < 0 || hourly > 10 || total < 0 || total > 240 {
-				return apierror.Invalidf("A job can fail at most 10 times an hour, and 240 times in all.")
+			const limits = "A job can fail at most 10 times an hour, and 240 times in all."
+			switch {
+			case hourly < 0 || hourly > 10:
+				return apierror.Invalidf(limits).At("scheduling.maxFailuresPerHour")
+			case total < 0 || total > 240:
+				return apierror.Invalidf(limits).At("scheduling.maxFailuresTotal")
 			}
 			return nil
 		},

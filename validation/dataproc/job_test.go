@@ -26,10 +26,13 @@ func TestSubmitJob(t *testing.T) {
 			Sent: job(`"reference": {"projectId": "` + today().ProjectNumber() + `"}`), Want: want{"reference.projectId": `"p"`},
 		},
 		"another project": {Rule: required, Sent: job(`"reference": {"projectId": "q"}`), Refusal: "project 'q' must match"},
-		"no placement":    {Rule: required, Sent: `{"pigJob": {}}`, Refusal: "placement.clusterName"},
-		"no type":         {Rule: required, Sent: `{"placement": {"clusterName": "c"}}`, Refusal: "must have a type"},
-		"bad id":          {Rule: required, Sent: job(`"reference": {"jobId": "a/b"}`), Refusal: "Job id 'a/b'"},
-		"most restarts":   {Sent: job(`"scheduling": {"maxFailuresPerHour": 10, "maxFailuresTotal": 240}`)},
+		"no placement":    {Rule: required, Sent: `{"pigJob": {}}`, Refusal: "placement.clusterName", Missing: "placement.clusterName"},
+		"no type":         {Rule: required, Sent: `{"placement": {"clusterName": "c"}}`, Refusal: "must have a type", Missing: "sparkJob"},
+		"too many in all": {
+			Rule: "dataproc.job.restart-limits", Sent: job(`"scheduling": {"maxFailuresTotal": 241}`), Refusal: "240 times",
+		},
+		"bad id":        {Rule: required, Sent: job(`"reference": {"jobId": "a/b"}`), Refusal: "Job id 'a/b'"},
+		"most restarts": {Sent: job(`"scheduling": {"maxFailuresPerHour": 10, "maxFailuresTotal": 240}`)},
 		"too many": {
 			Rule: "dataproc.job.restart-limits", Sent: job(`"scheduling": {"maxFailuresPerHour": 11}`), Refusal: "10 times an hour",
 		},
@@ -46,5 +49,7 @@ func TestUpdateJob(t *testing.T) {
 	ruletest.Run(t, masking("labels"), cases{"labels": {
 		Rule: jobMask.ID, Sent: `{"labels": {"new": ""}, "hiveJob": {}}`, Want: want{"labels": `{"new": ""}`, "pigJob": "{}"},
 	}})
-	ruletest.Run(t, masking("scheduling"), cases{"anything else": {Rule: jobMask.ID, Refusal: "one of the following: [labels]"}})
+	ruletest.Run(t, masking("scheduling"), cases{"anything else": {
+		Rule: jobMask.ID, Refusal: "one of the following: [labels]", Beside: "updateMask",
+	}})
 }

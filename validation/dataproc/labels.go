@@ -41,10 +41,11 @@ func checkLabels[T labelled](_ facts, resource T) error {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if !labelKeySyntax().MatchString(key) || utf8.RuneCountInString(key) > maxLabelLength {
 			return apierror.Invalidf("Label key '%s' must start with a lower-case letter, "+
-				"and hold at most 63 lower-case letters, digits, '_' and '-'.", key)
+				"and hold at most 63 lower-case letters, digits, '_' and '-'.", key).At(field.Key("labels", key))
 		}
 		if value := labels[key]; !labelValueSyntax().MatchString(value) || utf8.RuneCountInString(value) > maxLabelLength {
-			return apierror.Invalidf("Label value '%s' must hold at most 63 lower-case letters, digits, '_' and '-'.", value)
+			return apierror.Invalidf("Label value '%s' must hold at most 63 lower-case letters, digits, '_' and '-'.", value).
+				At(field.Key("labels", key))
 		}
 		if !book.IsSystemLabel(key) {
 			own++

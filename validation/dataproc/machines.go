@@ -108,7 +108,7 @@ var machineRules = groupList{
 		Verify: func(f groupFacts, g *pb.InstanceGroupConfig) error {
 			if strings.HasSuffix(g.GetMachineTypeUri(), "/n1-standard-1") && trackOf(f.cluster) >= 200 {
 				return apierror.Invalidf("Creating clusters using the n1-standard-1 machine type is not supported for image version %s",
-					software(f.cluster).GetImageVersion()).At(f.path + ".machineTypeUri")
+					software(f.cluster).GetImageVersion())
 			}
 			return nil
 		},

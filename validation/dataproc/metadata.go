@@ -27,7 +27,8 @@ var metadataRules = clusterList{
 		Check: func(_ facts, c *pb.Cluster) error {
 			for _, key := range slices.Sorted(maps.Keys(c.GetConfig().GetGceClusterConfig().GetMetadata())) {
 				if !metadataKeySyntax().MatchString(key) {
-					return apierror.Invalidf("Metadata key '%s' must match pattern %s", key, metadataKeyPattern)
+					return apierror.Invalidf("Metadata key '%s' must match pattern %s", key, metadataKeyPattern).
+						At(field.Key("config.gceClusterConfig.metadata", key))
 				}
 			}
 			return nil

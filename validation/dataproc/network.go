@@ -4,8 +4,10 @@ import (
 	"cmp"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -33,10 +35,12 @@ var needsSubnetwork = rule.Info{
 	Evidence: rule.Reported("apache/airflow#28668"),
 }
 
-func checkNetworkMode(f facts) error {
+// checkNetworkMode and checkPrivateAccess blame the first of the paths that is set, or else the last.
+func checkNetworkMode(f facts, m proto.Message, paths ...string) error {
 	if f.Network != nil && f.Network.Custom {
 		return apierror.Invalidf("Network '%s' requires explicit subnetworks for instance creation. "+
-			"Specify a 'legacy' or 'auto' network, or specify subnetwork explicitly.", names.Last(f.Network.Name))
+			"Specify a 'legacy' or 'auto' network, or specify subnetwork explicitly.", names.Last(f.Network.Name)).
+			At(field.FirstSet(m, paths...))
 	}
 	return nil
 }
@@ -49,13 +53,13 @@ var needsPrivateAccess = rule.Info{
 	Evidence: rule.Reported(provider + "#20254; dbt-labs/dbt-bigquery#448"),
 }
 
-func checkPrivateAccess(f facts) error {
+func checkPrivateAccess(f facts, m proto.Message, paths ...string) error {
 	if f.Subnetwork == nil || f.Subnetwork.PrivateAccess {
 		return nil
 	}
 	return apierror.Invalidf("Subnetwork '%[1]s' does not support Private Google Access which is required for Dataproc clusters "+
 		"when 'internal_ip_only' is set to 'true'. Enable Private Google Access on subnetwork '%[1]s' or set 'internal_ip_only' to 'false'.",
-		names.Last(f.Subnetwork.Name))
+		names.Last(f.Subnetwork.Name)).At(field.FirstSet(m, paths...))
 }
 
 var networkRules = clusterList{
@@ -73,7 +77,7 @@ var networkRules = clusterList{
 			return nil
 		},
 	},
-	{Info: needsSubnetwork, Check: func(f facts, _ *pb.Cluster) error { return checkNetworkMode(f) }},
+	{Info: needsSubnetwork, Check: func(f facts, c *pb.Cluster) error { return checkNetworkMode(f, c, networkField, subnetworkField) }},
 	{
 		Info: rule.Info{
 			ID: "dataproc.cluster.network-url", Fields: []string{networkField, subnetworkField},
@@ -105,7 +109,7 @@ var networkRules = clusterList{
 	},
 	{Info: needsPrivateAccess, Verify: func(f facts, c *pb.Cluster) error {
 		if gce(c).GetInternalIpOnly() {
-			return checkPrivateAccess(f)
+			return checkPrivateAccess(f, c, subnetworkField, internalIPField)
 		}
 		return nil
 	}},

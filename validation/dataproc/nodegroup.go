@@ -15,23 +15,30 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
+const auxiliaryField = "config.auxiliaryNodeGroups"
+
 var nodeGroupIDSyntax = lazy.Regexp(`^[a-zA-Z0-9][\w-]{1,31}[a-zA-Z0-9]$`)
 
 var nodeGroupIdentity = rule.Info{
-	ID: "dataproc.node-group.identity", Fields: []string{"config.auxiliaryNodeGroups"},
+	ID: "dataproc.node-group.identity", Fields: []string{auxiliaryField, "nodeGroupId"},
 	Does:     "Names a driver group under its cluster, making up an id if none is sent. It needs a role, and an id has 3 to 33 characters.",
 	Advice:   "Treat the id and name as computed.",
 	Evidence: rule.Documented(reference + "; " + docs + "guides/node-groups/dataproc-driver-node-groups" + ourWording),
 }
 
-func checkNodeGroup(id string, g *pb.NodeGroup) error {
-	switch {
-	case id != "" && !nodeGroupIDSyntax().MatchString(id):
-		return apierror.Invalidf("Node group id '%s' must be 3 to 33 letters, digits, '_' and '-', with a letter or digit at each end.", id)
-	case !slices.Contains(g.GetRoles(), pb.NodeGroup_DRIVER):
-		return apierror.Invalidf("A node group must have the DRIVER role.")
+func checkNodeGroupID(id string) error {
+	if id != "" && !nodeGroupIDSyntax().MatchString(id) {
+		return apierror.Invalidf("Node group id '%s' must be 3 to 33 letters, digits, '_' and '-', with a letter or digit at each end.", id).
+			At("nodeGroupId")
 	}
-	return checkInstanceCount(g.GetNodeGroupConfig().GetNumInstances(), "")
+	return nil
+}
+
+func checkNodeGroup(g *pb.NodeGroup) error {
+	if !slices.Contains(g.GetRoles(), pb.NodeGroup_DRIVER) {
+		return apierror.Invalidf("A node group must have the DRIVER role.").At("roles")
+	}
+	return checkInstanceCount(g.GetNodeGroupConfig().GetNumInstances(), "nodeGroupConfig.numInstances")
 }
 
 // maxNodeGroups is the emulator's limit on a cluster's auxiliary groups.
@@ -52,12 +59,13 @@ func nodeGroupName(f facts, c *pb.Cluster, id string) string {
 var auxiliaryRules = clusterList{{
 	Info: nodeGroupIdentity,
 	Check: func(_ facts, c *pb.Cluster) error {
-		for _, auxiliary := range c.GetConfig().GetAuxiliaryNodeGroups() {
-			if err := checkNodeGroup(auxiliary.GetNodeGroupId(), auxiliary.GetNodeGroup()); err != nil {
-				return err
+		for i, auxiliary := range c.GetConfig().GetAuxiliaryNodeGroups() {
+			err := cmp.Or(checkNodeGroupID(auxiliary.GetNodeGroupId()), rule.Under("nodeGroup", checkNodeGroup(auxiliary.GetNodeGroup())))
+			if err != nil {
+				return rule.Under(field.Item(auxiliaryField, i), err)
 			}
 		}
-		return checkNodeGroupCount(len(c.GetConfig().GetAuxiliaryNodeGroups()))
+		return rule.Under(auxiliaryField, checkNodeGroupCount(len(c.GetConfig().GetAuxiliaryNodeGroups())))
 	},
 	Apply: func(f facts, c *pb.Cluster) {
 		for i, auxiliary := range config(c).GetAuxiliaryNodeGroups() {
@@ -94,7 +102,7 @@ var nodeGroupRules = slices.Concat(
 	rule.List[facts, *pb.NodeGroup]{{
 		Info: nodeGroupIdentity,
 		Check: func(f facts, g *pb.NodeGroup) error {
-			return cmp.Or(checkNodeGroupCount(len(f.Cluster.GetConfig().GetAuxiliaryNodeGroups())+1), checkNodeGroup(f.ID, g))
+			return cmp.Or(checkNodeGroupCount(len(f.Cluster.GetConfig().GetAuxiliaryNodeGroups())+1), checkNodeGroupID(f.ID), checkNodeGroup(g))
 		},
 		Apply: func(f facts, g *pb.NodeGroup) {
 			g.Name = nodeGroupName(f, f.Cluster, cmp.Or(f.ID, f.Mint.Letters("node group", 13)))

@@ -20,7 +20,10 @@ func TestDriverGroups(t *testing.T) {
 			group + "name":                           `"projects/p/regions/us-central1/clusters/c/nodeGroups/drivers"`,
 			group + "nodeGroupConfig.minCpuPlatform": `"AUTOMATIC"`, group + "nodeGroupConfig.diskConfig.bootDiskSizeGb": "1000",
 		}},
-		"no role":   {Rule: nodeGroupIdentity.ID, Sent: with("2.2", "{}"), Refusal: "DRIVER role"},
+		"no role": {
+			Rule: nodeGroupIdentity.ID, Sent: with("2.2", "{}"), Refusal: "DRIVER role",
+			Missing: auxiliaryField + "[0].nodeGroup.roles",
+		},
 		"short id":  {Rule: nodeGroupIdentity.ID, Sent: with("2.2", `{"nodeGroupId": "ab"}`), Refusal: "3 to 33"},
 		"old image": {Rule: "dataproc.node-group.image", Sent: with("2.0.56", drivers), Refusal: "not 2.0.56-debian10"},
 	})

@@ -9,6 +9,7 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/wire/apierror"
@@ -61,16 +62,16 @@ func checkParameters(t *pb.WorkflowTemplate) error {
 		return err
 	}
 	tree, used := restjson.Dialect{}.Tree(t), map[string]bool{}
-	for _, parameter := range t.GetParameters() {
+	for i, parameter := range t.GetParameters() {
 		if !parameterNameSyntax().MatchString(parameter.GetName()) {
 			return apierror.Invalidf("Parameter name '%s' must be at most 40 capital letters, digits and '_', and not start with a digit.",
-				parameter.GetName())
+				parameter.GetName()).At(field.Item("parameters", i) + ".name")
 		}
-		for _, written := range parameter.GetFields() {
+		for j, written := range parameter.GetFields() {
 			path, ok := resolveParameterPath(t, tree, written)
 			if !ok || used[path.String()] {
 				return apierror.Invalidf("Field '%s' of parameter '%s' must name one value of the template that no other parameter sets.",
-					written, parameter.GetName())
+					written, parameter.GetName()).At(field.Item(field.Item("parameters", i)+".fields", j))
 			}
 			used[path.String()] = true
 		}
@@ -84,8 +85,7 @@ func resolveParameterPath(t *pb.WorkflowTemplate, tree jsontree.Value, written s
 	for _, step := range jsontree.ParsePath(strings.ReplaceAll(written, "'", `"`)) {
 		if inCollection {
 			if len(path) == 1 && path[0].Key == "jobs" {
-				index := slices.IndexFunc(t.GetJobs(), func(j *pb.OrderedJob) bool { return j.GetStepId() == step.Key })
-				step = jsontree.Step{IsItem: true, Index: index}
+				step = jsontree.Step{IsItem: true, Index: stepIndex(t, step.Key)}
 			}
 			holder := tree.Follow(path)
 			if step.IsItem != (holder.Kind == jsontree.Array) || step.Index < 0 || (step.IsItem && step.Index >= len(holder.Items)) {
@@ -124,8 +124,12 @@ func checkParameterValue(parameter *pb.TemplateParameter, value string) error {
 
 // Instantiate returns a template that is ready to run, with its parameters filled in.
 func (rulebook) Instantiate(t *pb.WorkflowTemplate, values map[string]string) (*pb.WorkflowTemplate, error) {
-	if len(t.GetJobs()) == 0 || t.GetPlacement().GetPlacement() == nil {
-		return nil, workflowGraph.Refuse(apierror.Invalidf("A workflow must have a placement and at least one job."))
+	const incomplete = "A workflow must have a placement and at least one job."
+	switch {
+	case len(t.GetJobs()) == 0:
+		return nil, workflowGraph.Refuse(apierror.Invalidf(incomplete).At("jobs"))
+	case t.GetPlacement().GetPlacement() == nil:
+		return nil, workflowGraph.Refuse(apierror.Invalidf(incomplete).At("placement"))
 	}
 	if err := checkGraph(t); err != nil {
 		return nil, workflowGraph.Refuse(err)
@@ -148,10 +152,11 @@ func fillParameters(t *pb.WorkflowTemplate, values map[string]string) (*pb.Workf
 	for _, parameter := range t.GetParameters() {
 		value, given := values[parameter.GetName()]
 		if !given {
-			return nil, apierror.Invalidf("Parameter '%s' needs a value.", parameter.GetName())
+			return nil, apierror.Invalidf("Parameter '%s' needs a value.", parameter.GetName()).
+				At(field.Key("parameters", parameter.GetName()))
 		}
 		if err := checkParameterValue(parameter, value); err != nil {
-			return nil, err
+			return nil, rule.Under(field.Key("parameters", parameter.GetName()), err)
 		}
 		for _, written := range parameter.GetFields() {
 			path, _ := resolveParameterPath(t, tree, written)
@@ -160,7 +165,8 @@ func fillParameters(t *pb.WorkflowTemplate, values map[string]string) (*pb.Workf
 		delete(unused, parameter.GetName())
 	}
 	if len(unused) > 0 {
-		return nil, apierror.Invalidf("The template has no parameter '%s'.", slices.Min(slices.Collect(maps.Keys(unused))))
+		name := slices.Min(slices.Collect(maps.Keys(unused)))
+		return nil, apierror.Invalidf("The template has no parameter '%s'.", name).At(field.Key("parameters", name))
 	}
 	filled := &pb.WorkflowTemplate{}
 	return filled, restjson.Dialect{}.Unmarshal(tree, filled)

@@ -34,12 +34,19 @@ func TestParameters(t *testing.T) {
 			Sent: at("placement.managedCluster.config.workerConfig.numInstances"),
 			Want: want{"placement.managedCluster.config.workerConfig.numInstances": "4"},
 		},
-		"whole list":        {Rule: id, Sent: at("jobs['two'].pysparkJob.args"), Refusal: "must name one value"},
-		"past the list":     {Rule: id, Sent: at("jobs['two'].pysparkJob.args[2]"), Refusal: "must name one value"},
-		"unknown step":      {Rule: id, Sent: at("jobs['six'].pigJob.queryFileUri"), Refusal: "must name one value"},
-		"allowed value":     {Sent: parameterised(name + `, "validation": {"values": {"values": ["4"]}}`)},
-		"part of a pattern": {Rule: id, Sent: parameterised(name + `, "validation": {"regex": {"regexes": ["", "44"]}}`), Refusal: "must match"},
-		"no jobs":           {Rule: workflowGraph.ID, Sent: `{"id": "flow"}`, Refusal: "at least one job"},
+		"whole list":    {Rule: id, Sent: at("jobs['two'].pysparkJob.args"), Refusal: "must name one value"},
+		"past the list": {Rule: id, Sent: at("jobs['two'].pysparkJob.args[2]"), Refusal: "must name one value"},
+		"unknown step":  {Rule: id, Sent: at("jobs['six'].pigJob.queryFileUri"), Refusal: "must name one value"},
+		"allowed value": {Sent: parameterised(name + `, "validation": {"values": {"values": ["4"]}}`)},
+		"part of a pattern": {
+			Rule: id, Sent: parameterised(name + `, "validation": {"regex": {"regexes": ["", "44"]}}`), Refusal: "must match",
+			Beside: `parameters["VALUE"]`,
+		},
+		"no placement": {Rule: workflowGraph.ID, Sent: `{"jobs": [{}]}`, Refusal: "a placement", Missing: "placement"},
+		"bad name": {
+			Rule: id, Sent: strings.Replace(parameterised(name), "VALUE", "value", 1), Refusal: "capital letters", Field: "parameters[0].name",
+		},
+		"no jobs": {Rule: workflowGraph.ID, Sent: `{"id": "flow"}`, Refusal: "at least one job", Missing: "jobs"},
 	})
 	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": "one"}), cases{
 		"a step's id": {Rule: workflowGraph.ID, Sent: at("jobs['two'].stepId"), Refusal: "'one' is used more than once"},
@@ -48,11 +55,13 @@ func TestParameters(t *testing.T) {
 		"longest value": {Sent: parameterised(name)},
 	})
 	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": strings.Repeat("v", 1001)}), cases{
-		"too long": {Rule: id, Sent: parameterised(name), Refusal: "at most 1000 characters"},
+		"too long": {Rule: id, Sent: parameterised(name), Refusal: "at most 1000 characters", Beside: `parameters["VALUE"]`},
 	})
-	ruletest.Run(t, instantiatingWith(nil), cases{"no value": {Rule: id, Sent: parameterised(name), Refusal: "'VALUE' needs a value"}})
+	ruletest.Run(t, instantiatingWith(nil), cases{"no value": {
+		Rule: id, Sent: parameterised(name), Refusal: "'VALUE' needs a value", Beside: `parameters["VALUE"]`,
+	}})
 	ruletest.Run(t, instantiatingWith(map[string]string{"VALUE": "a", "OTHER": "b"}), cases{
-		"one too many": {Rule: id, Sent: parameterised(name), Refusal: "no parameter 'OTHER'"},
+		"one too many": {Rule: id, Sent: parameterised(name), Refusal: "no parameter 'OTHER'", Beside: `parameters["OTHER"]`},
 	})
 }
 

@@ -29,7 +29,10 @@ func TestZones(t *testing.T) {
 func TestGlobalRegion(t *testing.T) {
 	const id = "dataproc.cluster.global-region"
 	create(t, cases{
-		"no zone":   {Rule: id, Sent: onImage("1.5", ""), Refusal: "Must specify a zone in GCE configuration when using 'regions/global'."},
+		"no zone": {
+			Rule: id, Sent: onImage("1.5", ""), Refusal: "Must specify a zone in GCE configuration when using 'regions/global'.",
+			Missing: zoneField,
+		},
 		"image 2.0": {Rule: id, Sent: onImage("2.0", `"zoneUri": "us-east1-b"`), Refusal: "do not support the to-be deprecated global region"},
 		"the zone gives the subnetwork's region": {
 			Sent: onImage("1.5", `"zoneUri": "us-east1-b", "subnetworkUri": "s"`),

@@ -89,7 +89,7 @@ var policyRules = rule.List[facts, *pb.AutoscalingPolicy]{
 		Check: func(_ facts, p *pb.AutoscalingPolicy) error {
 			yarn := p.GetBasicAlgorithm().GetYarnConfig()
 			if yarn == nil && !field.Has(p, "basicAlgorithm.sparkStandaloneConfig") {
-				return apierror.Invalidf("A policy must have basicAlgorithm.yarnConfig.")
+				return apierror.Invalidf("A policy must have basicAlgorithm.yarnConfig.").At("basicAlgorithm.yarnConfig")
 			}
 			return cmp.Or(
 				checkDuration(p.GetBasicAlgorithm().GetCooldownPeriod(), "basicAlgorithm.cooldownPeriod", 2*time.Minute, day),

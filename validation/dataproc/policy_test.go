@@ -29,7 +29,7 @@ func TestPolicies(t *testing.T) {
 			Rule: defaults, Sent: policy("abc", "", five+`, "secondaryWorkerConfig": {"weight": 3}`),
 			Want: want{"workerConfig.weight": ""},
 		},
-		"no algorithm": {Rule: algorithm, Sent: `{"id": "abc"}`, Refusal: "yarnConfig"},
+		"no algorithm": {Rule: algorithm, Sent: `{"id": "abc"}`, Refusal: "yarnConfig", Missing: "basicAlgorithm.yarnConfig"},
 		"factor":       {Rule: algorithm, Sent: policy("abc", `"scaleUpFactor": 1.5`, five), Refusal: "scaleUpFactor must be from 0.0 to 1.0"},
 		"not a number": {Rule: algorithm, Sent: policy("abc", `"scaleDownFactor": "NaN"`, five), Refusal: "scaleDownFactor"},
 		"low maximum":  {Rule: bounds, Sent: policy("abc", "", `"workerConfig": {"maxInstances": 1}`), Refusal: "at least minInstances (2)"},

@@ -19,7 +19,7 @@ var provisioningRules = groupList{
 		},
 		Check: func(f groupFacts, g *pb.InstanceGroupConfig) error {
 			if f.role != secondary && g.GetPreemptibility() > pb.InstanceGroupConfig_NON_PREEMPTIBLE {
-				return apierror.Invalidf("Only secondary workers can be %s.", g.GetPreemptibility()).At(f.path + ".preemptibility")
+				return apierror.Invalidf("Only secondary workers can be %s.", g.GetPreemptibility())
 			}
 			return nil
 		},

@@ -6,6 +6,7 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -40,7 +41,8 @@ var rescheduleRules = updateList{
 			case now.GetIdleDeleteTtl() != nil && now.GetIdleDeleteTtl().AsDuration() < old.GetIdleDeleteTtl().AsDuration():
 				return apierror.Invalidf("The new idle duration must be longer than the current one.").At(lifecycleField + ".idleDeleteTtl")
 			case now.GetAutoDeleteTime() != nil && now.GetAutoDeleteTime().AsTime().Before(old.GetAutoDeleteTime().AsTime()):
-				return apierror.Invalidf("The new deletion time must be later than the current one.")
+				return apierror.Invalidf("The new deletion time must be later than the current one.").
+					At(field.FirstSet(u.sent, lifecycleField+".autoDeleteTtl", lifecycleField+".autoDeleteTime"))
 			}
 			return nil
 		},

@@ -5,6 +5,7 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -18,9 +19,12 @@ var resizeRules = updateList{
 			Evidence: rule.Reported("DataBiosphere/leonardo#912, seen through another service; the second refusal is documented" + ourWording),
 		},
 		Check: func(u update, c *pb.Cluster) error {
+			const unsupported = "Adding workers to a single node cluster is unsupported"
 			switch resized := u.masks("config.worker_config"); {
-			case (isSingleNode(c) && (resized || u.masks("config.secondary_worker_config"))) || (isZeroScale(c) && resized):
-				return apierror.Invalidf("Adding workers to a single node cluster is unsupported").At(workersField)
+			case resized && (isSingleNode(c) || isZeroScale(c)):
+				return apierror.Invalidf(unsupported).At(workersField)
+			case isSingleNode(c) && u.masks("config.secondary_worker_config"):
+				return apierror.Invalidf(unsupported).At(field.FirstSet(u.sent, secondariesField, "config.secondaryWorkerConfig"))
 			case resized && workers(u.sent) < 2:
 				return tooFewWorkers(workers(u.sent)).At(workersField)
 			case resized && workers(u.sent) > maxInstances:
@@ -46,6 +50,9 @@ var resizeRules = updateList{
 	},
 }
 
+// repairedPools is where a cluster's repair names workers; a node group's has instanceNames.
+const repairedPools = "nodePools"
+
 // Resize gives a group of f.Cluster a new size, first taking the named machines
 // out of it. It changes the group in place.
 func (rulebook) Resize(f facts, g *pb.InstanceGroupConfig, size int32, removed []string) error {
@@ -53,17 +60,22 @@ func (rulebook) Resize(f facts, g *pb.InstanceGroupConfig, size int32, removed [
 		return groupSizes.Refuse(err)
 	}
 	present, leaving := setOf(g.GetInstanceNames()), setOf(removed)
-	for _, name := range removed {
-		if !present[name] {
-			return repairs.Refuse(apierror.Invalidf("Instance '%s' is not in the group.", name))
+	for i, name := range removed {
+		if present[name] {
+			continue
 		}
+		path := field.Item("instanceNames", i)
+		if cfg := f.Cluster.GetConfig(); g == cfg.GetWorkerConfig() || g == cfg.GetSecondaryWorkerConfig() {
+			path = repairedPools
+		}
+		return repairs.Refuse(apierror.Invalidf("Instance '%s' is not in the group.", name).At(path))
 	}
 	for local, candidate := range groupsOf(f, f.Cluster) {
 		if candidate != g {
 			continue
 		}
 		if local.role == primary && size < 2 {
-			return groupSizes.Refuse(tooFewWorkers(size))
+			return groupSizes.Refuse(tooFewWorkers(size).At(repairedPools))
 		}
 		g.InstanceNames = slices.DeleteFunc(g.InstanceNames, func(name string) bool { return leaving[name] })
 		g.NumInstances = size

@@ -16,7 +16,7 @@ func TestUpdateSizes(t *testing.T) {
 			"config.workerConfig.instanceNames": `["c-w-0", "c-w-1", "c-w-2"]`, propertiesField + `["mapred:mapreduce.job.maps"]`: `"9"`,
 			"config.secondaryWorkerConfig.machineTypeUri": machineURL("e2-medium"), "config.secondaryWorkerConfig.isPreemptible": "true",
 		}},
-		"no count": {Rule: id, Refusal: "would have 0"},
+		"no count": {Rule: id, Refusal: "would have 0", Missing: workersField},
 	})
 	updateOf(t, singleNode, primaries, cases{
 		"single node": {Rule: id, Sent: three, Refusal: "Adding workers to a single node cluster is unsupported"},

@@ -166,11 +166,12 @@ type workload interface {
 
 // workloadRules are the rules that batches and sessions share. An earlier rule must have made both configs.
 func workloadRules[T workload](session bool) rule.List[facts, T] {
+	const network, subnetwork = executionField + ".networkUri", executionField + ".subnetworkUri"
 	return slices.Concat(
 		rule.List[facts, T]{
 			{Info: validLabels, Check: checkLabels[T]},
-			{Info: needsSubnetwork, Check: func(f facts, _ T) error { return checkNetworkMode(f) }},
-			{Info: needsPrivateAccess, Verify: func(f facts, _ T) error { return checkPrivateAccess(f) }},
+			{Info: needsSubnetwork, Check: func(f facts, w T) error { return checkNetworkMode(f, w, network, subnetwork) }},
+			{Info: needsPrivateAccess, Verify: func(f facts, w T) error { return checkPrivateAccess(f, w, network, subnetwork) }},
 		},
 		rule.Lift(runtimeRules, func(f facts, w T) iter.Seq2[workloadFacts, *pb.RuntimeConfig] {
 			return rule.Only(workloadFacts{f, session, w.GetName()}, w.GetRuntimeConfig())

@@ -1,6 +1,7 @@
 package dataproc
 
 import (
+	"strings"
 	"sync"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
@@ -14,7 +15,13 @@ import (
 
 // CreateSession returns the session that a create request makes; f.ID is its id.
 func (rulebook) CreateSession(f facts, sent *pb.Session) (*pb.Session, error) {
-	return sessionRules().Result(f, sent, joinFaults)
+	session, err := sessionRules().Result(f, sent, joinFaults)
+	return session, rule.Relocate(err, func(path string) string {
+		if f.Template != nil && strings.HasPrefix(path, executionField) && !field.Has(sent, path) && field.Has(f.Template, path) {
+			return "sessionTemplate"
+		}
+		return path
+	})
 }
 
 // over returns a copy of base with top merged in.
@@ -57,7 +64,7 @@ var sessionRules = sync.OnceValue(func() rule.List[facts, *pb.Session] {
 				Advice:   "Ignore goog-dataproc-* labels when comparing.",
 				Evidence: rule.Recorded(connector + "2793b5ce; the refusal's wording is that of batches"),
 			},
-			Check: func(f facts, _ *pb.Session) error { return checkWorkloadID("Session", f.ID) },
+			Check: func(f facts, _ *pb.Session) error { return rule.Under("sessionId", checkWorkloadID("Session", f.ID)) },
 			Apply: func(f facts, s *pb.Session) {
 				s.Uuid, s.Creator, s.CreateTime = f.Mint.UUID("session"), identity.Email, timestamppb.New(f.Now)
 				s.Name, s.State, s.StateMessage, s.StateHistory, s.RuntimeInfo = f.Located("sessions", f.ID), 0, "", nil, &pb.RuntimeInfo{}

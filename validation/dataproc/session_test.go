@@ -34,5 +34,7 @@ func TestSessions(t *testing.T) {
 		},
 	}})
 	past := ruletest.Parse[pb.SessionTemplate](t, `{"environmentConfig": {"executionConfig": {"ttl": "-5s"}}}`)
-	ruletest.Run(t, from(past), cases{"the template's ttl is checked": {Rule: "dataproc.serverless.lifetimes", Refusal: "but is -5s"}})
+	ruletest.Run(t, from(past), cases{"the template's ttl is checked": {
+		Rule: "dataproc.serverless.lifetimes", Refusal: "but is -5s", Sent: `{"sessionTemplate": "t"}`, Field: "sessionTemplate",
+	}})
 }

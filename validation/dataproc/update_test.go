@@ -26,17 +26,21 @@ func updateOf(t *testing.T, request, mask string, all cases) {
 
 func TestUpdateMask(t *testing.T) {
 	plain := withConfig("")
-	updateOf(t, plain, "config", cases{"a whole message": {Rule: updateMask.ID, Refusal: "FieldMask path 'config' must be one of " +
-		"the following: [config.worker_config.num_instances, config.secondary_worker_config.num_instances, " +
-		"config.lifecycle_config.auto_delete_ttl, config.lifecycle_config.auto_delete_time, config.lifecycle_config.idle_delete_ttl, " +
-		"config.autoscaling_config.policy_uri, labels]."}})
-	updateOf(t, plain, "", cases{"no path": {Rule: updateMask.ID, Refusal: "Request must specify update_mask with at least one path."}})
+	updateOf(t, plain, "config", cases{"a whole message": {
+		Rule: updateMask.ID, Refusal: "FieldMask path 'config' must be one of " +
+			"the following: [config.worker_config.num_instances, config.secondary_worker_config.num_instances, " +
+			"config.lifecycle_config.auto_delete_ttl, config.lifecycle_config.auto_delete_time, config.lifecycle_config.idle_delete_ttl, " +
+			"config.autoscaling_config.policy_uri, labels].", Beside: "updateMask",
+	}})
+	updateOf(t, plain, "", cases{"no path": {
+		Rule: updateMask.ID, Refusal: "Request must specify update_mask with at least one path.", Beside: "updateMask",
+	}})
 
 	const mapping = "config.securityConfig.identityConfig.userServiceAccountMapping"
 	remapped := withConfig(`"securityConfig": {"identityConfig": {"userServiceAccountMapping": {"b@example.com": "x"}}}`)
 	updateOf(t, multiTenant, mapping, cases{
 		"a later path":    {Rule: updateMask.ID, Sent: remapped, Want: want{mapping: `{"b@example.com": "x"}`}},
-		"before its date": {Rule: updateMask.ID, AsOf: 2023_02, Sent: remapped, Refusal: "must be one of"},
+		"before its date": {Rule: updateMask.ID, AsOf: 2023_02, Sent: remapped, Refusal: "must be one of", Beside: "updateMask"},
 	})
 	updateOf(t, withConfig(`"autoscalingConfig": {"policyUri": "projects/p/regions/us-central1/autoscalingPolicies/x"}`),
 		"config.autoscaling_config.policy_uri", cases{

@@ -12,7 +12,11 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-const kubernetesField = "virtualClusterConfig.kubernetesClusterConfig"
+const (
+	kubernetesField       = "virtualClusterConfig.kubernetesClusterConfig"
+	poolTargetsField      = kubernetesField + ".gkeClusterConfig.nodePoolTarget"
+	componentVersionField = kubernetesField + ".kubernetesSoftwareConfig.componentVersion"
+)
 
 func kubernetes(c *pb.Cluster) *pb.KubernetesClusterConfig {
 	return c.GetVirtualClusterConfig().GetKubernetesClusterConfig()
@@ -28,17 +32,18 @@ const jaiscloud = "; the wording is from the notes of jaisrajms/jaiscloud"
 var kubernetesRules = clusterList{
 	{
 		Info: rule.Info{
-			ID: "dataproc.virtual.pool-roles", Fields: []string{kubernetesField + ".gkeClusterConfig.nodePoolTarget"},
+			ID: "dataproc.virtual.pool-roles", Fields: []string{poolTargetsField},
 			Does:     "Refuses a cluster on GKE unless exactly one node pool has the DEFAULT role and no role is given twice.",
 			Advice:   "Give one pool the DEFAULT role.",
 			Evidence: rule.Documented(reference + jaiscloud),
 		},
 		Check: func(_ facts, c *pb.Cluster) error {
 			seen := map[pb.GkeNodePoolTarget_Role]bool{}
-			for _, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
-				for _, role := range target.GetRoles() {
+			for i, target := range kubernetes(c).GetGkeClusterConfig().GetNodePoolTarget() {
+				for j, role := range target.GetRoles() {
 					if seen[role] {
-						return apierror.Invalidf("Duplicate role '%s' detected.", role)
+						return apierror.Invalidf("Duplicate role '%s' detected.", role).
+							At(field.Item(field.Item(poolTargetsField, i)+".roles", j))
 					}
 					seen[role] = true
 				}
@@ -51,7 +56,7 @@ var kubernetesRules = clusterList{
 	},
 	{
 		Info: rule.Info{
-			ID: "dataproc.virtual.spark-version", Fields: []string{kubernetesField + ".kubernetesSoftwareConfig.componentVersion"},
+			ID: "dataproc.virtual.spark-version", Fields: []string{componentVersionField},
 			Does:     "Requires a SPARK component version, and resolves the aliases latest and dataproc-2.2.",
 			Advice:   "Send a full version, which reads back as it is.",
 			Evidence: rule.Documented(reference + "; the wording and the aliases are from the notes of jaisrajms/jaiscloud, 2026-10"),
@@ -59,7 +64,8 @@ var kubernetesRules = clusterList{
 		Check: func(_ facts, c *pb.Cluster) error {
 			if kubernetes(c).GetKubernetesSoftwareConfig().GetComponentVersion()["SPARK"] == "" {
 				return apierror.Invalidf("GKE-based virtual clusters require " +
-					"'virtualClusterConfig.kubernetesConfig.kubernetesSofwareConfig.componentMap[SPARK]' to be set. It was not set.")
+					"'virtualClusterConfig.kubernetesConfig.kubernetesSofwareConfig.componentMap[SPARK]' to be set. It was not set.").
+					At(field.Key(componentVersionField, "SPARK"))
 			}
 			return nil
 		},
@@ -87,17 +93,19 @@ var kubernetesRules = clusterList{
 	},
 	{
 		Info: rule.Info{
-			ID: "dataproc.virtual.input-only", Fields: []string{kubernetesField + ".gkeClusterConfig.nodePoolTarget", "config"},
+			ID: "dataproc.virtual.input-only", Fields: []string{poolTargetsField, "config"},
 			Does:     "Never returns a node pool's nodePoolConfig, nor config, for a cluster on GKE.",
 			Advice:   "Keep nodePoolConfig in the client's own state.",
 			Evidence: rule.Documented(reference),
 		},
 		Check: func(_ facts, c *pb.Cluster) error {
 			if c.GetConfig().GetMasterConfig() != nil || c.GetConfig().GetWorkerConfig() != nil {
-				return apierror.Invalidf("A cluster has either config or virtualClusterConfig, not both.").At("config")
+				return apierror.Invalidf("A cluster has either config or virtualClusterConfig, not both.").
+					At(field.FirstSet(c, "config.masterConfig", "config.workerConfig"))
 			}
 			if gke := kubernetes(c).GetGkeClusterConfig(); gke != nil && names.Segment(gke.GetGkeClusterTarget(), "clusters") == "" {
-				return apierror.Invalidf("gkeClusterTarget must be named projects/PROJECT/locations/LOCATION/clusters/CLUSTER.")
+				return apierror.Invalidf("gkeClusterTarget must be named projects/PROJECT/locations/LOCATION/clusters/CLUSTER.").
+					At(kubernetesField + ".gkeClusterConfig.gkeClusterTarget")
 			}
 			return nil
 		},

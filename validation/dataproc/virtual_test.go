@@ -1,6 +1,9 @@
 package dataproc
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func onGKE(spark, pools string) string {
 	return `{"clusterName": "c", "virtualClusterConfig": {"kubernetesClusterConfig": {
@@ -21,7 +24,11 @@ func TestClustersOnGKE(t *testing.T) {
 		"input only": {Rule: "dataproc.virtual.input-only", Sent: onGKE("3.1-dataproc-7", defaultPool), Want: want{
 			kubernetesField + ".gkeClusterConfig.nodePoolTarget": `[{"nodePool": "a", "roles": ["DEFAULT"]}]`, "config": "",
 		}},
-		"latest":            {Rule: version, Sent: onGKE("latest", defaultPool), Want: want{spark: `"3.5-dataproc-28"`}},
+		"latest": {Rule: version, Sent: onGKE("latest", defaultPool), Want: want{spark: `"3.5-dataproc-28"`}},
+		"machines too": {
+			Rule: "dataproc.virtual.input-only", Sent: strings.Replace(onGKE("latest", defaultPool), "{", `{"config": {"workerConfig": {}}, `, 1),
+			Refusal: "not both", Field: "config.workerConfig",
+		},
 		"no version":        {Rule: version, Sent: onGKE("", defaultPool), Refusal: "componentMap[SPARK]' to be set"},
 		"no default pool":   {Rule: roles, Sent: onGKE("latest", ""), Refusal: "must have 'DEFAULT' role"},
 		"two default pools": {Rule: roles, Sent: onGKE("latest", defaultPool+","+defaultPool), Refusal: "Duplicate role 'DEFAULT' detected."},
@@ -29,5 +36,7 @@ func TestClustersOnGKE(t *testing.T) {
 }
 
 func TestUpdateOnGKE(t *testing.T) {
-	updateOf(t, onGKE("latest", defaultPool), "labels", cases{"on GKE": {Rule: "dataproc.virtual.no-updates", Refusal: "cannot be updated"}})
+	updateOf(t, onGKE("latest", defaultPool), "labels", cases{"on GKE": {
+		Rule: "dataproc.virtual.no-updates", Refusal: "cannot be updated", NoField: true,
+	}})
 }

@@ -55,7 +55,11 @@ func checkGroupSizes(_ facts, c *pb.Cluster) error {
 	case workers(c) == 1:
 		return apierror.Invalidf("A cluster must have at least 2 primary workers, but has 1.").At(workersField)
 	case wantsNoWorkers(c) && isSingleNode(c) && (masters == 3 || secondaries(c) > 0):
-		return apierror.Invalidf("A single-node cluster has one master and no secondary workers.").At(secondariesField)
+		path := secondariesField
+		if masters == 3 {
+			path = mastersField
+		}
+		return apierror.Invalidf("A single-node cluster has one master and no secondary workers.").At(path)
 	case c.GetConfig().GetWorkerConfig().GetMinNumInstances() > max(workers(c), 2):
 		return apierror.Invalidf("The minimum number of workers must not be above the number of workers.").At("config.workerConfig.minNumInstances")
 	}

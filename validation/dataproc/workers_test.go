@@ -19,6 +19,9 @@ func TestGroupSizes(t *testing.T) {
 			Sent: withConfig(`"clusterType": "ZERO_SCALE", "secondaryWorkerConfig": {"numInstances": 2}`),
 			Want: want{workersField: "", secondariesField: "2"},
 		},
+		"three masters on one node": {
+			Rule: groupSizes.ID, Sent: withConfig(`"clusterType": "SINGLE_NODE", "masterConfig": {"numInstances": 3}`), Refusal: "one master",
+		},
 		"two masters": {Rule: groupSizes.ID, Sent: withConfig(`"masterConfig": {"numInstances": 2}`), Refusal: "1 or 3 masters"},
 		"one worker":  {Rule: groupSizes.ID, Sent: withConfig(`"workerConfig": {"numInstances": 1}`), Refusal: "at least 2"},
 		"secondaries on one node": {

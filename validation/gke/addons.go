@@ -60,9 +60,10 @@ var addonRules = clusterList{
 			switch {
 			case !c.GetNetworkPolicy().GetEnabled() || !f.Touches("networkPolicy"):
 			case c.GetNetworkConfig().GetDatapathProvider() == pb.DatapathProvider_ADVANCED_DATAPATH:
-				return apierror.Invalidf("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.")
+				return apierror.Invalidf("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.").
+					At("networkPolicy.enabled")
 			case f.Cluster != nil && c.GetAddonsConfig().GetNetworkPolicyConfig().GetDisabled():
-				return apierror.Invalidf("The network policy addon must be enabled before updating the nodes.")
+				return apierror.Invalidf("The network policy addon must be enabled before updating the nodes.").At("networkPolicy.enabled")
 			}
 			return nil
 		},
@@ -94,7 +95,8 @@ var addonRules = clusterList{
 		},
 		Verify: func(_ facts, c *pb.Cluster) error {
 			if !datasetSyntax().MatchString(c.GetResourceUsageExportConfig().GetBigqueryDestination().GetDatasetId()) {
-				return apierror.Invalidf("Bigquery_destination.dataset_id must be alphanumeric (plus underscores).")
+				return apierror.Invalidf("Bigquery_destination.dataset_id must be alphanumeric (plus underscores).").
+					At("resourceUsageExportConfig.bigqueryDestination.datasetId")
 			}
 			return nil
 		},
@@ -116,7 +118,7 @@ var addonRules = clusterList{
 		},
 		Verify: func(f facts, c *pb.Cluster) error {
 			if before := f.Cluster.GetFleet(); before != nil && c.GetFleet() != nil && fleetNumber(before) != fleetNumber(c.GetFleet()) {
-				return apierror.Invalidf("changing existing fleet host project is not supported")
+				return apierror.Invalidf("changing existing fleet host project is not supported").At("fleet.project")
 			}
 			return nil
 		},

@@ -79,7 +79,7 @@ func sizeOnly(block string) (bits int, ok bool) {
 	return bits, ok && err == nil && bits >= 8 && bits <= 29
 }
 
-func malformedBlock(path, block string) error {
+func malformedBlock(path, block string) *apierror.Error {
 	return apierror.Invalidf("Unable to parse %s %q into a valid IP address and mask.", path, block)
 }
 

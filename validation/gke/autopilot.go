@@ -36,14 +36,16 @@ var autopilotRules = clusterList{
 			switch addons := c.GetAddonsConfig(); {
 			case !isAutopilot(c) || f.Cluster != nil:
 			case geography.IsZone(f.Location):
-				return apierror.Invalidf("Autopilot clusters must be regional clusters.")
+				return apierror.Invalidf("Autopilot clusters must be regional clusters.").At("autopilot.enabled")
 			case proto.Size(c.GetNodePoolDefaults().GetNodeConfigDefaults().GetNodeKubeletConfig()) > 0:
 				return apierror.Invalidf("Setting node_pool_defaults.node_config_defaults.node_kubelet_config " +
-					"is not allowed on GKE Autopilot clusters.")
+					"is not allowed on GKE Autopilot clusters.").At(nodeDefaults + "nodeKubeletConfig")
 			case addons.GetHttpLoadBalancing().GetDisabled():
-				return apierror.Invalidf(`Addons {"http-load-balancing"} are required to be enabled for Autopilot clusters.`)
+				return apierror.Invalidf(`Addons {"http-load-balancing"} are required to be enabled for Autopilot clusters.`).
+					At("addonsConfig.httpLoadBalancing.disabled")
 			case addons.GetHorizontalPodAutoscaling().GetDisabled():
-				return apierror.Invalidf(`Addons {"horizontal-pod-autoscaling"} are required to be enabled for Autopilot clusters.`)
+				return apierror.Invalidf(`Addons {"horizontal-pod-autoscaling"} are required to be enabled for Autopilot clusters.`).
+					At("addonsConfig.horizontalPodAutoscaling.disabled")
 			}
 			return nil
 		},

@@ -6,6 +6,7 @@ import (
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -27,10 +28,11 @@ var autoscalingRules = clusterList{
 				return nil
 			}
 			var limited []string
-			for _, limit := range c.GetAutoscaling().GetResourceLimits() {
+			for i, limit := range c.GetAutoscaling().GetResourceLimits() {
 				limited = append(limited, limit.GetResourceType())
 				if limit.GetMaximum() <= 0 {
-					return apierror.Invalidf("Resource_limit.maximum must be greater than 0.")
+					return apierror.Invalidf("Resource_limit.maximum must be greater than 0.").
+						At(field.Item("autoscaling.resourceLimits", i) + ".maximum")
 				}
 			}
 			if !slices.Contains(limited, "cpu") || !slices.Contains(limited, "memory") {

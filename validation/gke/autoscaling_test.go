@@ -27,8 +27,13 @@ func TestAutoprovisioning(t *testing.T) {
 		"scope": {Rule: "gke.cluster.provisioning-scopes", Sent: provisioning(`"oauthScopes": ["x"]`), Want: want{
 			provisioned + ".oauthScopes": `["x", "https://www.googleapis.com/auth/monitoring"]`,
 		}},
+		"a maximum of zero": {
+			Rule: "gke.cluster.resource-limits", Refusal: "greater than 0", Field: "autoscaling.resourceLimits[0].maximum",
+			Sent: cluster(`"autoscaling": {"enableNodeAutoprovisioning": true, "resourceLimits": [{"resourceType": "cpu", "maximum": 0}]}`),
+		},
 		"no limits": {
 			Rule: "gke.cluster.resource-limits", Sent: cluster(`"autoscaling": {"enableNodeAutoprovisioning": true}`), Refusal: "cpu, memory",
+			Missing: "autoscaling.resourceLimits",
 		},
 	})
 }

@@ -39,7 +39,8 @@ func (rulebook) CreateCluster(f facts, sent *pb.Cluster) (*pb.Cluster, error) {
 	if err := checkSent(sent); err != nil {
 		return nil, err
 	}
-	return createRules().Result(f, sent, nil)
+	result, err := createRules().Result(f, sent, nil)
+	return result, inResource(err, sent, result)
 }
 
 const namePattern = `(?:[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?)`

@@ -15,7 +15,7 @@ func TestIdentity(t *testing.T) {
 		}},
 		"underscore": {Rule: "gke.cluster.name", Sent: cluster(`"name": "a_b"`), Refusal: `Invalid value for field "cluster.name": "a_b"`},
 		"too long":   {Rule: "gke.cluster.name", Sent: cluster(`"name": "` + strings.Repeat("a", 41) + `"`), Refusal: "less than 40"},
-		"no name":    {Rule: "gke.cluster.name", Sent: `{}`, Refusal: "must be specified"},
+		"no name":    {Rule: "gke.cluster.name", Sent: `{}`, Refusal: "must be specified", Missing: "name"},
 		"alpha": {
 			Rule: "gke.cluster.name", Sent: cluster(`"enableKubernetesAlpha": true`),
 			Want: want{"expireTime": `"2026-12-31T12:00:00+00:00"`, "nodePools[0].management": `{}`},

@@ -148,7 +148,8 @@ var endpointRules = clusterList{
 			case block.Bits() != 28:
 				return apierror.Invalidf("The master_ipv4_cidr block %s must be a /28.", block)
 			case subnetwork != "":
-				return apierror.Invalidf("When masterIpv4Cidr is set, privateEndpointSubnetwork must be unset.")
+				return apierror.Invalidf("When masterIpv4Cidr is set, privateEndpointSubnetwork must be unset.").
+					At(field.FirstSet(c, "privateClusterConfig.privateEndpointSubnetwork", ipEndpoints+".privateEndpointSubnetwork"))
 			}
 			return nil
 		},
@@ -206,11 +207,13 @@ var endpointRules = clusterList{
 		Verify: func(_ facts, c *pb.Cluster) error {
 			networks := c.GetMasterAuthorizedNetworksConfig()
 			if c.GetPrivateClusterConfig().GetEnablePrivateEndpoint() && !networks.GetEnabled() {
-				return apierror.Invalidf("Master authorized networks must be enabled if private endpoint is enabled.")
+				return apierror.Invalidf("Master authorized networks must be enabled if private endpoint is enabled.").
+					At(authorized + ".enabled")
 			}
-			for _, block := range networks.GetCidrBlocks() {
+			for i, block := range networks.GetCidrBlocks() {
 				if _, err := netip.ParsePrefix(block.GetCidrBlock()); err != nil {
-					return malformedBlock("cluster.master_authorized_networks_config.cidr_blocks", block.GetCidrBlock())
+					return malformedBlock("cluster.master_authorized_networks_config.cidr_blocks", block.GetCidrBlock()).
+						At(field.Item(authorized+".cidrBlocks", i) + ".cidrBlock")
 				}
 			}
 			return nil

@@ -45,7 +45,8 @@ func TestEndpoints(t *testing.T) {
 		},
 		"private endpoint, open to all": {
 			Rule: "gke.cluster.authorized-networks", Refusal: "Master authorized networks must be enabled",
-			Sent: cluster(`"privateClusterConfig": {"enablePrivateEndpoint": true}`),
+			Sent:    cluster(`"privateClusterConfig": {"enablePrivateEndpoint": true}`),
+			Missing: "masterAuthorizedNetworksConfig.enabled",
 		},
 		"a block and a subnetwork": {
 			Rule:    "gke.cluster.master-range",

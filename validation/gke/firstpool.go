@@ -40,7 +40,7 @@ var firstPoolChecks = clusterList{{
 		}
 		for i, p := range pools {
 			if slices.ContainsFunc(pools[:i], func(other *pb.NodePool) bool { return other.GetName() == p.GetName() }) {
-				return apierror.Invalidf("Node pool name %q is used more than once.", p.GetName()).At("nodePools")
+				return apierror.Invalidf("Node pool name %q is used more than once.", p.GetName()).At(field.Item("nodePools", i) + ".name")
 			}
 		}
 		return nil
@@ -77,8 +77,8 @@ func poolsOf(f facts, c *pb.Cluster) iter.Seq2[poolFacts, *pb.NodePool] {
 		pools = []*pb.NodePool{impliedPool(c)}
 	}
 	return func(yield func(poolFacts, *pb.NodePool) bool) {
-		for _, p := range pools {
-			if !yield(poolFacts{facts: f, cluster: c}, p) {
+		for i, p := range pools {
+			if !yield(poolFacts{facts: f, cluster: c, position: i + 1}, p) {
 				return
 			}
 		}

@@ -18,6 +18,7 @@ func TestFirstPool(t *testing.T) {
 		"no pool on a new version": {Sent: `{"name": "c"}`, Want: want{"nodePools": "", "nodeConfig": ""}},
 		"no nodes in 2023": {
 			Rule: "gke.cluster.first-pool", AsOf: 2023_02, Sent: `{"name": "c"}`, Refusal: "must be greater than zero",
+			Missing: "initialNodeCount",
 		},
 		"both kinds": {
 			Rule: "gke.cluster.first-pool", Sent: cluster(`"nodePools": [{"name": "a"}]`), Refusal: "both cluster.initial_node_count",

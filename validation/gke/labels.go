@@ -6,6 +6,7 @@ import (
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/wire/apierror"
@@ -28,21 +29,22 @@ var resourceLabels = rule.Info{
 	Evidence: rule.Reported("cilium/cilium#33327 and #40251; pulumi/pulumi-gcp#2395; the wording for keys is partly ours"),
 }
 
-func checkResourceLabels(labels map[string]string) error {
+func checkResourceLabels(labels map[string]string, path string) error {
 	const alphabet = "lowercase letters ([a-z]), numeric characters ([0-9]), underscores (_) and dashes (-). " +
 		"International characters are allowed."
 	if len(labels) > maxLabels {
-		return apierror.Invalidf("At most %d resource labels are allowed, but there are %d.", maxLabels, len(labels))
+		return apierror.Invalidf("At most %d resource labels are allowed, but there are %d.", maxLabels, len(labels)).At(path)
 	}
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		switch value := labels[key]; {
 		case !labelKeySyntax().MatchString(key) || len(key) > maxLabelBytes:
 			return apierror.Invalidf("Invalid field 'resource_labels.key': %q. It must start with a lowercase letter, "+
-				"have at most 63 bytes and only contain %s", key, alphabet)
+				"have at most 63 bytes and only contain %s", key, alphabet).At(field.Key(path, key))
 		case len(value) > maxLabelBytes:
-			return apierror.Invalidf("Resource_labels.value must be less than 63 bytes.")
+			return apierror.Invalidf("Resource_labels.value must be less than 63 bytes.").At(field.Key(path, key))
 		case !labelValueSyntax().MatchString(value):
-			return apierror.Invalidf("Invalid field 'resource_labels.value': %q. It must only contain %s", value, alphabet)
+			return apierror.Invalidf("Invalid field 'resource_labels.value': %q. It must only contain %s", value, alphabet).
+				At(field.Key(path, key))
 		}
 	}
 	return nil
@@ -64,6 +66,6 @@ var labelRules = clusterList{{
 		if !f.Touches("resourceLabels") {
 			return nil
 		}
-		return checkResourceLabels(c.GetResourceLabels())
+		return checkResourceLabels(c.GetResourceLabels(), "resourceLabels")
 	},
 }}

@@ -65,11 +65,16 @@ func merged(stored, sent jsontree.Value, levels int) jsontree.Value {
 	return stored
 }
 
-func mappings(request proto.Message, rows []landing) (all []finding.Mapping) {
-	prefix := ""
+// prefixOf returns what leads from the whole request to the message that rows are read from.
+func prefixOf(request proto.Message) string {
 	if _, nested := request.(*pb.ClusterUpdate); nested {
-		prefix = "update."
+		return "update."
 	}
+	return ""
+}
+
+func mappings(request proto.Message, rows []landing) (all []finding.Mapping) {
+	prefix := prefixOf(request)
 	for _, l := range rows {
 		if to := cmp.Or(l.to, l.shows); to != "" {
 			all = append(all, finding.Mapping{From: prefix + l.source(), To: to})

@@ -1,9 +1,13 @@
 package gke
 
 import (
+	"cmp"
+
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
@@ -16,12 +20,12 @@ const (
 
 // CheckLimits refuses a cluster that is past a limit.
 func (rulebook) CheckLimits(c *pb.Cluster) error {
-	if len(c.GetNodePools()) > maxPools {
-		return apierror.Invalidf("The emulator allows at most %d node pools in a cluster.", maxPools)
+	if err := checkPoolCount(c); err != nil {
+		return err
 	}
-	for _, p := range c.GetNodePools() {
+	for i, p := range c.GetNodePools() {
 		if count := p.GetInitialNodeCount(); count > maxNodes {
-			return checkNodeCount(count)
+			return rule.Under(field.Item("nodePools", i)+".initialNodeCount", checkNodeCount(count))
 		}
 	}
 	return checkSize(proto.Size(c))
@@ -29,7 +33,7 @@ func (rulebook) CheckLimits(c *pb.Cluster) error {
 
 // checkSent is CheckLimits before a create. Each pool inherits settings from the cluster, so these count once for each.
 func checkSent(c *pb.Cluster) error {
-	if err := book.CheckLimits(c); err != nil || len(c.GetNodePools()) <= 1 {
+	if err := cmp.Or(rule.Under("nodePools", checkPoolCount(c)), book.CheckLimits(c)); err != nil || len(c.GetNodePools()) <= 1 {
 		return err
 	}
 	settings := proto.Size(c)
@@ -37,6 +41,13 @@ func checkSent(c *pb.Cluster) error {
 		settings -= proto.Size(p)
 	}
 	return checkSize(settings * len(c.GetNodePools()))
+}
+
+func checkPoolCount(c *pb.Cluster) error {
+	if len(c.GetNodePools()) > maxPools {
+		return apierror.Invalidf("The emulator allows at most %d node pools in a cluster.", maxPools)
+	}
+	return nil
 }
 
 func checkSize(bytes int) error {

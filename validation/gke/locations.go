@@ -7,6 +7,7 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/geography"
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -30,15 +31,16 @@ var zonesInRegion = rule.Info{
 // checkZones checks a list of zones. It must hold primary, if that is a zone.
 func checkZones(f facts, zones []string, primary string) error {
 	if len(zones) > maxZones {
-		return apierror.Invalidf("A region has at most %d zones, but %d locations are listed.", maxZones, len(zones))
+		return apierror.Invalidf("A region has at most %d zones, but %d locations are listed.", maxZones, len(zones)).At("locations")
 	}
 	for i, zone := range zones {
 		if !geography.IsZone(zone) || geography.RegionOf(zone) != f.Region() || slices.Contains(zones[:i], zone) {
-			return apierror.Invalidf("Location %q must be a zone of region %q, and be listed once.", zone, f.Region())
+			return apierror.Invalidf("Location %q must be a zone of region %q, and be listed once.", zone, f.Region()).
+				At(field.Item("locations", i))
 		}
 	}
 	if len(zones) > 0 && geography.IsZone(primary) && !slices.Contains(zones, primary) {
-		return apierror.Invalidf("The locations must include the cluster's primary zone %q.", primary)
+		return apierror.Invalidf("The locations must include the cluster's primary zone %q.", primary).At("locations")
 	}
 	return nil
 }

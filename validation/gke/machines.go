@@ -23,9 +23,9 @@ func defaultDiskType(f poolFacts, p *pb.NodePool) string {
 }
 
 // checkDiskSizeFits refuses a size that the 32 bits of diskSizeGb cannot hold.
-func checkDiskSizeFits(size int64) error {
+func checkDiskSizeFits(size int64, path string) error {
 	if size != int64(int32(size)) {
-		return apierror.Invalidf("The disk size of %d GB is out of range.", size)
+		return apierror.Invalidf("The disk size of %d GB is out of range.", size).At(path)
 	}
 	return nil
 }
@@ -99,7 +99,7 @@ var machineRules = poolList{
 			Evidence: rule.Recorded(connector + "64d3ef8cf5; the least size is documented in the reference" + ourWording),
 		},
 		Check: func(_ poolFacts, p *pb.NodePool) error {
-			return checkDiskSizeFits(p.GetConfig().GetBootDisk().GetSizeGb())
+			return checkDiskSizeFits(p.GetConfig().GetBootDisk().GetSizeGb(), "config.bootDisk.sizeGb")
 		},
 		Apply: settleDisk,
 		Verify: func(_ poolFacts, p *pb.NodePool) error {

@@ -16,17 +16,21 @@ import (
 	"github.com/emulator/emulator/internal/wire/restjson"
 )
 
+const exclusionsField = "maintenancePolicy.window.maintenanceExclusions"
+
 func checkExclusions(c *pb.Cluster) error {
 	exclusions, blocking := c.GetMaintenancePolicy().GetWindow().GetMaintenanceExclusions(), 0
 	for _, name := range slices.Sorted(maps.Keys(exclusions)) {
 		switch exclusion := exclusions[name]; {
 		case exclusion.GetEndTime() != nil && !exclusion.GetEndTime().AsTime().After(exclusion.GetStartTime().AsTime()):
-			return apierror.Invalidf("MaintenancePolicy.maintenanceExclusions[%q] must end after it starts.", name)
+			return apierror.Invalidf("MaintenancePolicy.maintenanceExclusions[%q] must end after it starts.", name).
+				At(field.Key(exclusionsField, name) + ".endTime")
 		case exclusion.GetMaintenanceExclusionOptions().GetScope() == pb.MaintenanceExclusionOptions_NO_UPGRADES:
 			blocking++
 		case channelOf(c) == pb.ReleaseChannel_UNSPECIFIED:
 			return apierror.Invalidf("MaintenancePolicy.maintenanceExclusions[%q] could not apply to cluster in STATIC channel, "+
-				"only no_upgrades exclusions are allowed in STATIC channel.", name)
+				"only no_upgrades exclusions are allowed in STATIC channel.", name).
+				At(field.Key(exclusionsField, name) + ".maintenanceExclusionOptions.scope")
 		}
 	}
 	switch {
@@ -59,14 +63,15 @@ var maintenanceRules = clusterList{
 		Verify: func(_ facts, c *pb.Cluster) error {
 			daily := c.GetMaintenancePolicy().GetWindow().GetDailyMaintenanceWindow()
 			if _, err := time.Parse("15:04", daily.GetStartTime()); daily != nil && err != nil {
-				return apierror.Invalidf("The daily maintenance window's start time %q must be written HH:MM.", daily.GetStartTime())
+				return apierror.Invalidf("The daily maintenance window's start time %q must be written HH:MM.", daily.GetStartTime()).
+					At("maintenancePolicy.window.dailyMaintenanceWindow.startTime")
 			}
 			return nil
 		},
 	},
 	{
 		Info: rule.Info{
-			ID: "gke.cluster.maintenance-exclusions", Fields: []string{"maintenancePolicy.window.maintenanceExclusions"},
+			ID: "gke.cluster.maintenance-exclusions", Fields: []string{exclusionsField},
 			Does: "Refuses more than three exclusions of all upgrades or twenty in all, " +
 				"and a narrower scope on a cluster without a channel.",
 			Advice:   "Enrol the cluster in a channel to use scopes, and remove old exclusions.",

@@ -17,6 +17,8 @@ func (rulebook) NetworkNames(project, region string, c *pb.Cluster) (network, su
 	return network, names.Subnetwork(names.Segment(network, "projects"), region, cmp.Or(c.GetSubnetwork(), names.Last(network)))
 }
 
+const routesField = "ipAllocationPolicy.useRoutes"
+
 func usesAliases(c *pb.Cluster) bool { return c.GetIpAllocationPolicy().GetUseIpAliases() }
 
 func wantsPrivateNodes(c *pb.Cluster) bool {
@@ -81,16 +83,18 @@ var networkRules = clusterList{
 		Check: func(f facts, c *pb.Cluster) error {
 			switch routes := c.GetIpAllocationPolicy().GetUseRoutes(); {
 			case routes && usesAliases(c):
-				return apierror.Invalidf("Only one of use_ip_aliases and use_routes can be set.")
+				return apierror.Invalidf("Only one of use_ip_aliases and use_routes can be set.").At(routesField)
 			case routes && isAutopilot(c):
-				return apierror.Invalidf("Max pods constraint on node pools for Autopilot clusters should be 32.")
+				return apierror.Invalidf("Max pods constraint on node pools for Autopilot clusters should be 32.").At(routesField)
 			case usesAliases(c) || (!routes && f.Era >= 2021_12) || isAutopilot(c):
 				return nil
 			case wantsPrivateNodes(c):
 				return apierror.Invalidf("Alias IP addresses are required for private cluster, " +
-					"please make sure you enable alias IPs when creating a cluster.")
+					"please make sure you enable alias IPs when creating a cluster.").
+					At(field.FirstSet(c, routesField, "ipAllocationPolicy.useIpAliases"))
 			case c.GetDefaultMaxPodsConstraint() != nil:
-				return apierror.Invalidf("DefaultMaxPodsConstraint can only be used if IpAllocationPolicy.UseIpAliases is true.")
+				return apierror.Invalidf("DefaultMaxPodsConstraint can only be used if IpAllocationPolicy.UseIpAliases is true.").
+					At("defaultMaxPodsConstraint")
 			}
 			return nil
 		},

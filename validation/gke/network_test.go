@@ -28,7 +28,8 @@ func TestNetwork(t *testing.T) {
 		}},
 		"private on routes": {
 			Rule: "gke.cluster.needs-alias-ips", AsOf: 2020_07, Refusal: "Alias IP addresses are required",
-			Sent: cluster(`"privateClusterConfig": {"enablePrivateNodes": true}`),
+			Sent:    cluster(`"privateClusterConfig": {"enablePrivateNodes": true}`),
+			Missing: "ipAllocationPolicy.useIpAliases",
 		},
 		"aliases and routes": {
 			Rule: "gke.cluster.needs-alias-ips", Sent: cluster(`"ipAllocationPolicy": {"useRoutes": true, "useIpAliases": true}`),
@@ -58,7 +59,9 @@ func inSubnetwork(policy string) string {
 
 func TestCustomNetwork(t *testing.T) {
 	ruletest.Run(t, inCustomNetwork, cases{
-		"no subnetwork": {Rule: "gke.cluster.subnetwork", Sent: cluster(`"network": "n"`), Refusal: "uses manual subnet mode"},
+		"no subnetwork": {
+			Rule: "gke.cluster.subnetwork", Sent: cluster(`"network": "n"`), Refusal: "uses manual subnet mode", Missing: "subnetwork",
+		},
 		"other network": {
 			Rule: "gke.cluster.subnetwork", Sent: cluster(`"network": "m", "subnetwork": "s"`), Refusal: `is not valid for Network "m"`,
 		},

@@ -41,10 +41,10 @@ func checkNodeLabel(f poolFacts, key, value string) error {
 	return nil
 }
 
-func checkNodeLabels(f poolFacts, labels map[string]string) error {
+func checkNodeLabels(f poolFacts, labels map[string]string, path string) error {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if err := checkNodeLabel(f, key, labels[key]); err != nil {
-			return err
+			return rule.Under(field.Key(path, key), err)
 		}
 	}
 	return nil
@@ -69,7 +69,9 @@ func provisioningModel(p *pb.NodePool) string {
 }
 
 var nodeLabelRules = poolList{
-	{Info: nodeLabelSyntax, Check: func(f poolFacts, p *pb.NodePool) error { return checkNodeLabels(f, p.GetConfig().GetLabels()) }},
+	{Info: nodeLabelSyntax, Check: func(f poolFacts, p *pb.NodePool) error {
+		return checkNodeLabels(f, p.GetConfig().GetLabels(), "config.labels")
+	}},
 	{
 		Info: rule.Info{
 			ID: "gke.pool.system-labels", Fields: []string{"config.resourceLabels"}, Since: 2025_01,
@@ -91,7 +93,7 @@ var nodeLabelRules = poolList{
 		if f.stored != nil {
 			return nil
 		}
-		return checkResourceLabels(p.GetConfig().GetResourceLabels())
+		return checkResourceLabels(p.GetConfig().GetResourceLabels(), "config.resourceLabels")
 	}},
 }
 

@@ -17,8 +17,17 @@ import (
 // poolFacts says which cluster a pool is in.
 type poolFacts struct {
 	facts
-	cluster *pb.Cluster
-	stored  *pb.NodePool // nil while the pool is being created
+	cluster  *pb.Cluster
+	stored   *pb.NodePool // nil while the pool is being created
+	position int          // among the pools of a new cluster, from 1; 0 where the request is about this pool alone
+}
+
+// Path is for rule.Lift.
+func (f poolFacts) Path() string {
+	if f.position == 0 {
+		return ""
+	}
+	return field.Item("nodePools", f.position-1)
 }
 
 type (
@@ -40,7 +49,8 @@ func (rulebook) CreatePool(f facts, sent *pb.NodePool) (*pb.NodePool, error) {
 	if err := checkSize(proto.Size(sent)); err != nil {
 		return nil, err
 	}
-	return newPoolRules().Result(poolFacts{facts: f, cluster: f.Cluster}, sent, nil)
+	result, err := newPoolRules().Result(poolFacts{facts: f, cluster: f.Cluster}, sent, nil)
+	return result, inResource(err, sent, result)
 }
 
 func nodes(p *pb.NodePool) *pb.NodeConfig { return field.Ensure(&p.Config) }
@@ -53,7 +63,7 @@ var poolIdentityRules = poolList{{
 		Evidence: rule.Reported("pulumi/pulumi-gcp#1510; pulumi/pulumi-google-native#270"),
 	},
 	Check: func(_ poolFacts, p *pb.NodePool) error {
-		return cmp.Or(checkName("node_pool", p.GetName()), checkNodeCount(p.GetInitialNodeCount()))
+		return cmp.Or(checkName("node_pool", p.GetName()), rule.Under("initialNodeCount", checkNodeCount(p.GetInitialNodeCount())))
 	},
 	Apply: func(f poolFacts, p *pb.NodePool) {
 		p.SelfLink, p.Status = f.cluster.GetSelfLink()+"/nodePools/"+p.GetName(), pb.NodePool_RUNNING

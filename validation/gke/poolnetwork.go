@@ -44,7 +44,7 @@ var poolNetworkRules = poolList{
 				return apierror.Invalidf("Cannot set max pods constraint on node pool for route-based clusters.").At("maxPodsConstraint")
 			case limit.GetMaxPodsPerNode() < fewestPods || limit.GetMaxPodsPerNode() > mostPods:
 				return apierror.Invalidf("Maximum pods per node must be at least %d and at most %d", fewestPods, mostPods).
-					At("maxPodsConstraint")
+					At("maxPodsConstraint.maxPodsPerNode")
 			}
 			return nil
 		},
@@ -59,7 +59,7 @@ var poolNetworkRules = poolList{
 		},
 		Check: func(_ poolFacts, p *pb.NodePool) error {
 			_, err := blockBits(p.GetNetworkConfig().GetPodIpv4CidrBlock(), "node_pool.network_config.pod_ipv4_cidr_block")
-			return err
+			return rule.Under("networkConfig.podIpv4CidrBlock", err)
 		},
 		Apply: settlePoolNetwork,
 	},

@@ -64,7 +64,7 @@ func (rulebook) RollBack() poolChange { return poolChange{} }
 func (rulebook) Resize(count int32) poolChange {
 	return poolChange{own: poolList{{
 		Info:  poolResize,
-		Check: func(poolFacts, *pb.NodePool) error { return checkNodeCount(count) },
+		Check: func(poolFacts, *pb.NodePool) error { return rule.Under("nodeCount", checkNodeCount(count)) },
 		Apply: func(_ poolFacts, p *pb.NodePool) { p.InitialNodeCount = count },
 	}}}
 }
@@ -81,7 +81,11 @@ func (c poolChange) Apply(f facts, stored *pb.NodePool) (*pb.NodePool, error) {
 	}
 	f.Landed = targets(c.rows)
 	local := poolChangeFacts{poolFacts{facts: f, cluster: f.Cluster, stored: stored}, c}
-	return slices.Concat(rule.Lift(c.own, wholePool), poolUpdateRules()).Result(local, stored, nil)
+	result, err := slices.Concat(rule.Lift(c.own, wholePool), poolUpdateRules()).Result(local, stored, nil)
+	if err != nil {
+		return nil, inRequest(err, c.request, result, c.rows, c.Sent())
+	}
+	return result, nil
 }
 
 func wholePool(f poolChangeFacts, p *pb.NodePool) iter.Seq2[poolFacts, *pb.NodePool] {
@@ -124,8 +128,10 @@ func checkPoolUpdate(f poolChangeFacts, _ *pb.NodePool) error {
 		return apierror.Unimplemented("upgrading single nodes of a pool").At("nodes")
 	}
 	return cmp.Or(
-		checkDiskSizeFits(r.GetDiskSizeGb()), checkDiskSizeFits(r.GetBootDisk().GetSizeGb()), checkPoolZones(f.poolFacts, r.GetLocations()),
-		checkNodeLabels(f.poolFacts, r.GetLabels().GetLabels()), checkResourceLabels(r.GetResourceLabels().GetLabels()),
+		checkDiskSizeFits(r.GetDiskSizeGb(), "diskSizeGb"), checkDiskSizeFits(r.GetBootDisk().GetSizeGb(), "bootDisk.sizeGb"),
+		checkPoolZones(f.poolFacts, r.GetLocations()),
+		checkNodeLabels(f.poolFacts, r.GetLabels().GetLabels(), "labels.labels"),
+		checkResourceLabels(r.GetResourceLabels().GetLabels(), "resourceLabels.labels"),
 	)
 }
 

@@ -15,9 +15,10 @@ func TestPoolUpdate(t *testing.T) {
 		"labels return": {
 			Sent: `{"resourceLabels": {}}`, Want: want{"config.resourceLabels": `{"goog-gke-node-pool-provisioning-model": "on-demand"}`},
 		},
-		"empty": {Rule: "gke.pool.update", Sent: `{}`, Refusal: "'max_run_duration', 'flex_start'] must be specified."},
+		"empty": {Rule: "gke.pool.update", Sent: `{}`, Refusal: "'max_run_duration', 'flex_start'] must be specified.", NoField: true},
 		"empty in 2021": {
 			Rule: "gke.pool.update", AsOf: 2021_05, Sent: `{}`, Refusal: "'node_network_config', 'gcfs_config'] must be specified.",
+			NoField: true,
 		},
 		"past 32 bits": {Rule: "gke.pool.update", Sent: `{"bootDisk": {"sizeGb": 4294967396}}`, Refusal: "out of range"},
 		"single nodes": {Rule: "gke.pool.update", Sent: `{"nodeVersion": "-", "nodes": ["n"]}`, Refusal: "does not implement"},

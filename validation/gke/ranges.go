@@ -24,6 +24,22 @@ const (
 	nodeBits                          = 24 // each node's share on a routes-based cluster
 )
 
+const (
+	podRangeField      = "ipAllocationPolicy.clusterSecondaryRangeName"
+	servicesRangeField = "ipAllocationPolicy.servicesSecondaryRangeName"
+)
+
+// Where podBlock and servicesBlock look, in their order.
+var (
+	podBlockFields      = []string{"ipAllocationPolicy.clusterIpv4CidrBlock", "ipAllocationPolicy.clusterIpv4Cidr", "clusterIpv4Cidr"}
+	servicesBlockFields = []string{"ipAllocationPolicy.servicesIpv4CidrBlock", "ipAllocationPolicy.servicesIpv4Cidr"}
+)
+
+// atFirstSet puts a refusal down to the first of the paths that is set.
+func atFirstSet(err error, c *pb.Cluster, paths []string) error {
+	return rule.Relocate(err, func(string) string { return field.FirstSet(c, paths...) })
+}
+
 // secondaryRange returns a named range of the subnetwork. One that was never made here exists.
 func secondaryRange(f facts, name string, usual int, alsoTaken ...string) string {
 	if f.Subnetwork != nil && f.Subnetwork.Secondary[name] != "" {
@@ -32,10 +48,10 @@ func secondaryRange(f facts, name string, usual int, alsoTaken ...string) string
 	return allocate(f, name, usual, alsoTaken...)
 }
 
-func checkSecondaryRange(f facts, noun, name, network string) error {
+func checkSecondaryRange(f facts, noun, name, network, path string) error {
 	if s := f.Subnetwork; name != "" && s != nil && !s.Given && s.Secondary[name] == "" {
 		return apierror.Invalidf("%s secondary range %q not found in network %q, subnetwork %q.",
-			noun, name, names.ComputeURL+network, names.Last(s.Name))
+			noun, name, names.ComputeURL+network, names.Last(s.Name)).At(path)
 	}
 	return nil
 }
@@ -102,7 +118,7 @@ var rangeRules = clusterList{
 	{
 		Info: rule.Info{
 			ID:       "gke.cluster.secondary-ranges",
-			Fields:   []string{"ipAllocationPolicy.clusterSecondaryRangeName", "ipAllocationPolicy.servicesSecondaryRangeName"},
+			Fields:   []string{podRangeField, servicesRangeField},
 			Does:     "Refuses a named range that the subnetwork lacks, and one range for both pods and services.",
 			Advice:   "Create two secondary ranges on the subnetwork first.",
 			Evidence: rule.Reported("fabianlee/gcp-gke-clusters-ingress#2; gruntwork-io/terraform-google-gke#118"),
@@ -111,13 +127,17 @@ var rangeRules = clusterList{
 			policy := c.GetIpAllocationPolicy()
 			pods, services := policy.GetClusterSecondaryRangeName(), policy.GetServicesSecondaryRangeName()
 			if pods != "" && pods == services {
-				return apierror.Invalidf("Pod secondary range name (%s) should not be the same as service secondary range name.", pods)
+				return apierror.Invalidf("Pod secondary range name (%s) should not be the same as service secondary range name.", pods).
+					At(podRangeField)
 			}
 			if podBlock(c) != "" || policy.GetCreateSubnetwork() {
 				return nil
 			}
 			network, _ := book.NetworkNames(f.Project, f.Region(), c)
-			return cmp.Or(checkSecondaryRange(f, "Pod", pods, network), checkSecondaryRange(f, "Services", services, network))
+			return cmp.Or(
+				checkSecondaryRange(f, "Pod", pods, network, podRangeField),
+				checkSecondaryRange(f, "Services", services, network, servicesRangeField),
+			)
 		},
 	},
 	{
@@ -131,9 +151,9 @@ var rangeRules = clusterList{
 		Check: func(_ facts, c *pb.Cluster) error {
 			bits, err := blockBits(podBlock(c), "cluster.cluster_ipv4_cidr")
 			if bits > 24 {
-				return apierror.Invalidf("Cluster CIDR range is greater than maximum (%d > 24).", bits)
+				err = apierror.Invalidf("Cluster CIDR range is greater than maximum (%d > 24).", bits)
 			}
-			return err
+			return atFirstSet(err, c, podBlockFields)
 		},
 		Apply: assignPods,
 	},
@@ -148,9 +168,9 @@ var rangeRules = clusterList{
 		Check: func(_ facts, c *pb.Cluster) error {
 			bits, err := blockBits(servicesBlock(c), "cluster.ip_allocation_policy.services_ipv4_cidr_block")
 			if bits != 0 && bits < 16 {
-				return apierror.Invalidf("Services CIDR range is smaller than minimum (%d < 16).", bits)
+				err = apierror.Invalidf("Services CIDR range is smaller than minimum (%d < 16).", bits)
 			}
-			return err
+			return atFirstSet(err, c, servicesBlockFields)
 		},
 		Apply: assignServices,
 	},
@@ -163,7 +183,7 @@ var rangeRules = clusterList{
 		},
 		Check: func(_ facts, c *pb.Cluster) error {
 			_, err := blockBits(c.GetIpAllocationPolicy().GetTpuIpv4CidrBlock(), "cluster.ip_allocation_policy.tpu_ipv4_cidr_block")
-			return err
+			return rule.Under("ipAllocationPolicy.tpuIpv4CidrBlock", err)
 		},
 		Apply: func(f facts, c *pb.Cluster) {
 			tpus := field.Get(c, "tpuConfig")

@@ -45,34 +45,39 @@ func completeUpgradeSettings(settings *pb.NodePool_UpgradeSettings) {
 func checkAutoscaling(f poolFacts, p *pb.NodePool) error {
 	a := p.GetAutoscaling()
 	const perZone, total = "node_pool_autoscaling.max_node_count", "node_pool_autoscaling.total_max_node_count"
+	const badMinimum = "The minimum node count must be from 0 to the maximum node count."
 	switch {
 	case !a.GetEnabled():
 	case a.GetMaxNodeCount() == 0 && a.GetTotalMaxNodeCount() == 0 && f.Era < 2023_08: // the provider's tests have sent this since
-		return apierror.Invalidf("Node_pool_autoscaling.max_node_count and %s cannot be both set to zero.", total)
+		return apierror.Invalidf("Node_pool_autoscaling.max_node_count and %s cannot be both set to zero.", total).
+			At("autoscaling.maxNodeCount")
 	case a.GetMaxNodeCount() > 0 && a.GetTotalMaxNodeCount() > 0:
-		return apierror.Invalidf("%s and %s cannot be both greater than zero", perZone, total)
-	case min(a.GetMinNodeCount(), a.GetTotalMinNodeCount()) < 0,
-		a.GetMinNodeCount() > a.GetMaxNodeCount(), a.GetTotalMinNodeCount() > a.GetTotalMaxNodeCount():
-		return apierror.Invalidf("The minimum node count must be from 0 to the maximum node count.")
+		return apierror.Invalidf("%s and %s cannot be both greater than zero", perZone, total).At("autoscaling.totalMaxNodeCount")
+	case a.GetMinNodeCount() < 0 || a.GetMinNodeCount() > a.GetMaxNodeCount():
+		return apierror.Invalidf(badMinimum).At("autoscaling.minNodeCount")
+	case a.GetTotalMinNodeCount() < 0 || a.GetTotalMinNodeCount() > a.GetTotalMaxNodeCount():
+		return apierror.Invalidf(badMinimum).At("autoscaling.totalMinNodeCount")
 	}
 	return nil
 }
 
 func checkManagement(f poolFacts, p *pb.NodePool) error {
+	const upgradesField, repairsField = "management.autoUpgrade", "management.autoRepair"
 	upgrades, repairs, channel := p.GetManagement().GetAutoUpgrade(), p.GetManagement().GetAutoRepair(), channelOf(f.cluster)
 	switch {
 	case !f.Touches("management"):
 	case f.cluster.GetEnableKubernetesAlpha():
 		if upgrades || repairs {
-			return apierror.Invalidf("Auto_upgrade and auto_repair are not supported for clusters with enable_kubernetes_alpha = true")
+			return apierror.Invalidf("Auto_upgrade and auto_repair are not supported for clusters with enable_kubernetes_alpha = true").
+				At(field.FirstSet(p, upgradesField, repairsField))
 		}
 	case channel == pb.ReleaseChannel_UNSPECIFIED:
 	case !upgrades && !repairs:
-		return apierror.Invalidf("Auto_upgrade and auto_repair cannot be false when release_channel %s is set.", channel)
+		return apierror.Invalidf("Auto_upgrade and auto_repair cannot be false when release_channel %s is set.", channel).At(upgradesField)
 	case !upgrades:
-		return apierror.Invalidf("Auto_upgrade cannot be false when release_channel %s is set.", channel)
+		return apierror.Invalidf("Auto_upgrade cannot be false when release_channel %s is set.", channel).At(upgradesField)
 	case !repairs && f.Era < 2024_01:
-		return apierror.Invalidf("Auto_repair cannot be false when release_channel %s is set.", channel)
+		return apierror.Invalidf("Auto_repair cannot be false when release_channel %s is set.", channel).At(repairsField)
 	}
 	return nil
 }
@@ -136,7 +141,8 @@ var scalingRules = poolList{
 		},
 		Verify: func(_ poolFacts, p *pb.NodePool) error {
 			if drain := p.GetNodeDrainConfig(); drain.GetPdbTimeoutDuration() != nil || drain.GetGraceTerminationDuration() != nil {
-				return apierror.Invalidf("node drain timeout is not enabled for this project")
+				return apierror.Invalidf("node drain timeout is not enabled for this project").
+					At(field.FirstSet(p, "nodeDrainConfig.pdbTimeoutDuration", "nodeDrainConfig.graceTerminationDuration"))
 			}
 			return nil
 		},

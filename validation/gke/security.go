@@ -33,7 +33,8 @@ var securityRules = clusterList{
 			basic := c.GetMasterAuth().GetUsername()+c.GetMasterAuth().GetPassword() != ""
 			if basic && f.Touches("masterAuth") && minorOf(c.GetCurrentMasterVersion()) >= 19 {
 				return apierror.Invalidf("Basic authentication was removed for GKE cluster versions >= 1.19. " +
-					"The cluster cannot be created with basic authentication enabled.")
+					"The cluster cannot be created with basic authentication enabled.").
+					At(field.FirstSet(c, "masterAuth.username", "masterAuth.password"))
 			}
 			return nil
 		},
@@ -59,7 +60,8 @@ var securityRules = clusterList{
 		},
 		Verify: func(_ facts, c *pb.Cluster) error {
 			if pool := workloadPool(c); pool != "" && !strings.HasSuffix(pool, ".id.goog") {
-				return apierror.Invalidf("Workload pool %q must be named PROJECT.svc.id.goog.", pool)
+				return apierror.Invalidf("Workload pool %q must be named PROJECT.svc.id.goog.", pool).
+					At("workloadIdentityConfig.workloadPool")
 			}
 			return nil
 		},
@@ -100,7 +102,7 @@ var securityRules = clusterList{
 		},
 		Verify: func(_ facts, c *pb.Cluster) error {
 			if e := c.GetDatabaseEncryption(); e.GetKeyName() == "" && e.GetState() != pb.DatabaseEncryption_DECRYPTED && e.GetState() != 0 {
-				return apierror.Invalidf("Database encryption needs a key_name.")
+				return apierror.Invalidf("Database encryption needs a key_name.").At("databaseEncryption.keyName")
 			}
 			return nil
 		},

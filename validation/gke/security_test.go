@@ -19,6 +19,7 @@ func TestSecurity(t *testing.T) {
 		"kept in 2025": {AsOf: 2025_08, Sent: cluster(encrypted), Want: want{"databaseEncryption.state": `"ENCRYPTED"`}},
 		"no key": {
 			Rule: "gke.cluster.encryption-keys", Sent: cluster(`"databaseEncryption": {"state": "ENCRYPTED"}`), Refusal: "key_name",
+			Missing: "databaseEncryption.keyName",
 		},
 		"pool": {Rule: "gke.cluster.workload-identity", Sent: cluster(`"workloadIdentityConfig": {"workloadPool": "p.svc.id.goog"}`), Want: want{
 			"workloadIdentityConfig.identityNamespace": `"p.svc.id.goog"`,

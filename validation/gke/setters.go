@@ -1,6 +1,8 @@
 package gke
 
 import (
+	"strings"
+
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
 	"github.com/emulator/emulator/internal/explain/field"
@@ -15,6 +17,7 @@ import (
 // Renamed is Update for a set* method: from is the request's field that u's one field came from.
 func (rulebook) Renamed(u *pb.ClusterUpdate, from string) clusterChange {
 	c := book.Update(u)
+	c.rename = strings.NewReplacer(prefixOf(u)+c.rows[0].from, from)
 	for _, to := range targets(c.rows) {
 		c.sent = append(c.sent, finding.Mapping{From: from, To: to})
 	}
@@ -76,7 +79,11 @@ var masterAuthAction = rule.Info{
 // SetMasterAuth returns the change of a cluster's basic authentication.
 func (rulebook) SetMasterAuth(r *pb.SetMasterAuthRequest) clusterChange {
 	sent := []finding.Mapping{{From: "update", To: "masterAuth"}}
-	return clusterChange{request: r, sent: sent, writes: "masterAuth", own: clusterList{{
+	var rename *strings.Replacer
+	if r.GetAction() == pb.SetMasterAuthRequest_GENERATE_PASSWORD {
+		rename = strings.NewReplacer("update.password", "action")
+	}
+	return clusterChange{request: r, sent: sent, rename: rename, writes: "masterAuth", own: clusterList{{
 		Info: masterAuthAction,
 		Check: func(facts, *pb.Cluster) error {
 			if r.GetAction() == pb.SetMasterAuthRequest_UNKNOWN {

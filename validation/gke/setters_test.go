@@ -16,6 +16,7 @@ func TestSetLabels(t *testing.T) {
 		},
 		"without": {
 			Rule: "gke.cluster.label-fingerprint", Sent: `{}`, Refusal: `supplied was "", the expected one is "a9dc16a7".`,
+			Missing: "labelFingerprint",
 		},
 	})
 }
@@ -26,7 +27,9 @@ func TestSetMasterAuth(t *testing.T) {
 			Rule: "gke.cluster.master-auth", AsOf: 2019_01, Sent: `{"action": "SET_USERNAME", "update": {"username": "u", "password": "p"}}`,
 			Want: want{"masterAuth.username": `"u"`, "masterAuth.password": `"p"`},
 		},
-		"today": {Rule: "gke.cluster.basic-auth", Sent: `{"action": "GENERATE_PASSWORD"}`, Refusal: "was removed"},
+		"today": {
+			Rule: "gke.cluster.basic-auth", Sent: `{"action": "GENERATE_PASSWORD"}`, Refusal: "was removed", Field: "action",
+		},
 	})
 }
 

@@ -107,7 +107,8 @@ var nodeSoftwareRules = poolList{
 		Verify: func(f poolFacts, p *pb.NodePool) error {
 			image := p.GetConfig().GetNodeImageConfig()
 			if project := image.GetImageProject(); project != "" && project != f.Project && !slices.Contains(imageProjects, project) {
-				return apierror.Invalidf("image '%s' is not available in project '%s'", image.GetImage(), project)
+				return apierror.Invalidf("image '%s' is not available in project '%s'", image.GetImage(), project).
+					At("config.nodeImageConfig.imageProject")
 			}
 			return nil
 		},
@@ -123,7 +124,8 @@ var nodeSoftwareRules = poolList{
 		Apply: settleKubelet,
 		Verify: func(_ poolFacts, p *pb.NodePool) error {
 			if limit := p.GetConfig().GetKubeletConfig().GetPodPidsLimit(); limit != 0 && (limit < 1024 || limit > 4194304) {
-				return apierror.Invalidf("Invalid podPidsLimit : value must be 1024 <= podPidsLimit <= 4194304.")
+				return apierror.Invalidf("Invalid podPidsLimit : value must be 1024 <= podPidsLimit <= 4194304.").
+					At("config.kubeletConfig.podPidsLimit")
 			}
 			return nil
 		},
@@ -159,7 +161,8 @@ var nodeSoftwareRules = poolList{
 		Verify: func(_ poolFacts, p *pb.NodePool) error {
 			swap := p.GetConfig().GetLinuxNodeConfig().GetSwapConfig()
 			if !swap.GetEnabled() && (swap.GetPerformanceProfile() != nil || swap.GetEncryptionConfig() != nil) {
-				return apierror.Invalidf("Swap is disabled, no other swapConfig fields can be set.")
+				other := field.FirstSet(swap, "encryptionConfig", "bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile")
+				return apierror.Invalidf("Swap is disabled, no other swapConfig fields can be set.").At("config.linuxNodeConfig.swapConfig." + other)
 			}
 			return nil
 		},

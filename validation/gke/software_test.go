@@ -24,6 +24,9 @@ func TestNodeSoftware(t *testing.T) {
 		}},
 		"local SSD": {Sent: nodesOf(`"localSsdCount": 1`), Want: want{"config.kubeletConfig.maxParallelImagePulls": `3`}},
 		"cgroup v1": {Rule: "gke.pool.cgroup", Sent: nodesOf(`"linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`), Refusal: "cgroupv1"},
+		"swap on its own disk": {
+			Rule: "gke.pool.swap", Sent: nodesOf(`"linuxNodeConfig": {"swapConfig": {"dedicatedLocalSsdProfile": {}}}`), Refusal: "Swap is disabled",
+		},
 		"swap": {
 			Rule: "gke.pool.swap", Sent: nodesOf(`"linuxNodeConfig": {"swapConfig": {"bootDiskProfile": {}}}`), Refusal: "Swap is disabled",
 		},

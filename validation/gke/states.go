@@ -10,6 +10,7 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/geography"
 	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
@@ -62,7 +63,7 @@ func (rulebook) CheckLocation(location string) error {
 	if geography.IsRegion(location) || geography.IsZone(location) {
 		return nil
 	}
-	return knownLocation.Refuse(apierror.Invalidf("Location %q does not exist.", location))
+	return knownLocation.Refuse(apierror.Invalidf("Location %q does not exist.", location).At("zone"))
 }
 
 var doing = map[pb.Operation_Type]string{
@@ -102,24 +103,30 @@ func (rulebook) ChoosePool(month era.Month, c *pb.Cluster, id string) (string, e
 	}
 }
 
-// CheckEtag refuses an etag that was sent and is stale.
-func (rulebook) CheckEtag(sent, current string) error {
+// CheckEtag refuses an etag that was sent, at a path of the request, and is stale.
+func (rulebook) CheckEtag(sent, current, path string) error {
 	if sent == "" || sent == current {
 		return nil
 	}
 	return freshEtag.Refuse(apierror.Newf(codes.Aborted,
-		"The etag %q is not the current one; the resource has changed since it was read.", sent))
+		"The etag %q is not the current one; the resource has changed since it was read.", sent).At(path))
 }
 
 // CheckRangesFree returns the failure of a new cluster's operation, if the blocks that it asked for are in use.
 func (rulebook) CheckRangesFree(f facts, sent, c *pb.Cluster) error {
-	for _, asked := range []struct{ purpose, block string }{
-		{"pods", podBlock(sent)}, {"services", servicesBlock(sent)}, {"the master", sent.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()},
+	for _, asked := range []struct {
+		purpose, block string
+		paths          []string
+	}{
+		{"pods", podBlock(sent), podBlockFields},
+		{"services", servicesBlock(sent), servicesBlockFields},
+		{"the master", sent.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(), []string{"privateClusterConfig.masterIpv4CidrBlock"}},
 	} {
 		for _, block := range prefixes(asked.block) {
 			if slices.Contains(book.OwnRanges(c), block) && slices.ContainsFunc(f.Taken, block.Overlaps) {
 				return rangesFree.Refuse(apierror.Invalidf("Retry budget exhausted (5 attempts): Requested CIDR %s for %s "+
-					"is not available in network %q for cluster %q.", block, asked.purpose, c.GetNetwork(), c.GetName()))
+					"is not available in network %q for cluster %q.", block, asked.purpose, c.GetNetwork(), c.GetName()).
+					At(field.FirstSet(sent, asked.paths...)))
 			}
 		}
 	}

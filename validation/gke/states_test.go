@@ -19,7 +19,7 @@ func TestCircumstances(t *testing.T) {
 	ruletest.Refused(t, book.Busy(2020_07, running, "c"), "gke.cluster.busy", "Operation op is currently upgrading cluster c.")
 	autopilot := &pb.Cluster{Autopilot: &pb.Autopilot{Enabled: true}}
 	ruletest.Refused(t, book.CheckPoolAccess(autopilot), "gke.autopilot.pools-closed", "cannot be accessed")
-	ruletest.Refused(t, book.CheckEtag("old", "new"), "gke.request.etag", "not the current one")
+	ruletest.Refused(t, book.CheckEtag("old", "new", "etag"), "gke.request.etag", "not the current one")
 }
 
 func TestRangesInUseFailLate(t *testing.T) {

@@ -83,12 +83,13 @@ var taintRules = poolList{
 				key    string
 				effect pb.NodeTaint_Effect
 			}
-			seen := map[identity]bool{}
-			for _, t := range p.GetConfig().GetTaints() {
-				if seen[identity{t.GetKey(), t.GetEffect()}] {
-					return apierror.Invalidf("Found more than one taint with key %s and effect %s.", t.GetKey(), t.GetEffect())
+			seen := map[identity]int{}
+			for i, t := range p.GetConfig().GetTaints() {
+				if first, repeated := seen[identity{t.GetKey(), t.GetEffect()}]; repeated { // the second may be one that GKE added
+					return apierror.Invalidf("Found more than one taint with key %s and effect %s.", t.GetKey(), t.GetEffect()).
+						At(field.Item("config.taints", first))
 				}
-				seen[identity{t.GetKey(), t.GetEffect()}] = true
+				seen[identity{t.GetKey(), t.GetEffect()}] = i
 			}
 			return nil
 		},

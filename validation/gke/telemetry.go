@@ -119,7 +119,7 @@ var telemetryRules = clusterList{
 			configured := c.GetLoggingConfig().GetComponentConfig() != nil || c.GetMonitoringConfig().GetComponentConfig() != nil
 			if f.Cluster == nil && configured && c.GetLoggingService()+c.GetMonitoringService() != "" {
 				return apierror.Invalidf("Cannot specify logging_config or monitoring_config " +
-					"together with logging_service or monitoring_service.")
+					"together with logging_service or monitoring_service.").At(field.FirstSet(c, "loggingService", "monitoringService"))
 			}
 			return nil
 		},
@@ -132,9 +132,14 @@ var telemetryRules = clusterList{
 			Evidence: rule.Reported(module + "#565"),
 		},
 		Verify: func(f facts, c *pb.Cluster) error {
-			legacy := c.GetLoggingService() == "logging.googleapis.com" || c.GetMonitoringService() == "monitoring.googleapis.com"
-			if legacy && minorOf(c.GetCurrentMasterVersion()) >= 15 && (f.Touches("loggingService") || f.Touches("monitoringService")) {
-				return apierror.Invalidf("Legacy monitoring is not supported in clusters running Kubernetes 1.15 or above.")
+			legacy := ""
+			if c.GetLoggingService() == "logging.googleapis.com" {
+				legacy = "loggingService"
+			} else if c.GetMonitoringService() == "monitoring.googleapis.com" {
+				legacy = "monitoringService"
+			}
+			if legacy != "" && minorOf(c.GetCurrentMasterVersion()) >= 15 && (f.Touches("loggingService") || f.Touches("monitoringService")) {
+				return apierror.Invalidf("Legacy monitoring is not supported in clusters running Kubernetes 1.15 or above.").At(legacy)
 			}
 			return nil
 		},
@@ -224,8 +229,12 @@ var telemetryUpdateRules = changeList{{
 	Check: func(f changeFacts, _ *pb.Cluster) error {
 		logging, monitoring := f.update().GetDesiredLoggingService(), f.update().GetDesiredMonitoringService()
 		if (logging == loggingService) != (monitoring == monitoringService) {
+			alone := "update.desiredMonitoringService"
+			if logging == loggingService {
+				alone = "update.desiredLoggingService"
+			}
 			return apierror.Invalidf("%q and %q can only be set together (was %q and %q).",
-				loggingService, monitoringService, logging, monitoring)
+				loggingService, monitoringService, logging, monitoring).At(alone)
 		}
 		return nil
 	},

@@ -36,6 +36,9 @@ func TestTelemetry(t *testing.T) {
 			Rule: "gke.cluster.telemetry-conflict", Refusal: "Cannot specify logging_config",
 			Sent: cluster(`"loggingService": "none", "monitoringConfig": ` + monitoring("")),
 		},
+		"legacy monitoring": {
+			Rule: "gke.cluster.legacy-telemetry", Sent: cluster(`"monitoringService": "monitoring.googleapis.com"`), Refusal: "Legacy monitoring",
+		},
 		"legacy": {
 			Rule: "gke.cluster.legacy-telemetry", Sent: cluster(`"loggingService": "logging.googleapis.com"`), Refusal: "Legacy monitoring",
 		},

@@ -3,6 +3,7 @@ package gke
 import (
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
@@ -20,6 +21,7 @@ type clusterChange struct {
 	sent    []finding.Mapping // for a method whose fields are not those of rows
 	own     clusterList       // the rules of this method alone
 	writes  string            // the path that those rules write
+	rename  *strings.Replacer // gives the field of a refusal the name that this method has for it
 }
 
 // Sent says where the request's fields land, for findings.
@@ -57,7 +59,14 @@ func (c clusterChange) Apply(f facts) (*pb.Cluster, error) {
 		return nil, err
 	}
 	f.Landed = append(targets(c.rows), c.writes)
-	return slices.Concat(rule.Lift(c.own, whole), updateRules()).Result(changeFacts{f, c}, f.Cluster, nil)
+	result, err := slices.Concat(rule.Lift(c.own, whole), updateRules()).Result(changeFacts{f, c}, f.Cluster, nil)
+	if err == nil {
+		return result, nil
+	}
+	if err = inRequest(err, c.request, result, c.rows, c.Sent()); c.rename != nil {
+		err = rule.Relocate(err, c.rename.Replace)
+	}
+	return nil, err
 }
 
 func whole(f changeFacts, c *pb.Cluster) iter.Seq2[facts, *pb.Cluster] { return rule.Only(f.facts, c) }
@@ -73,13 +82,13 @@ var updateFields = rule.Info{
 	Evidence: rule.Recorded(connector + "b9cb90e11d and @56071b39c8; " + provider + "#26301; most targets are inferred from their names"),
 }
 
-// CheckUpdate refuses an update that sets nothing.
-func (rulebook) CheckUpdate(u *pb.ClusterUpdate) error {
+// CheckUpdate refuses an update that sets nothing. It came from a path of the request.
+func (rulebook) CheckUpdate(u *pb.ClusterUpdate, path string) error {
 	switch {
 	case u == nil:
-		return updateFields.Refuse(apierror.Invalidf("Must provide an update."))
+		return updateFields.Refuse(apierror.Invalidf("Must provide an update.").At(path))
 	case book.Update(u).Empty() && book.PoolPart(u).Empty():
-		return updateFields.Refuse(apierror.Invalidf("Must specify a field to update."))
+		return updateFields.Refuse(apierror.Invalidf("Must specify a field to update.").At(path))
 	}
 	return nil
 }

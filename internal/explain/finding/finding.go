@@ -110,7 +110,7 @@ type Account struct {
 func (n *Notes) Account(requestType *schema.Message, request jsontree.Value, version string) Account {
 	request = restjson.Canonical(requestType, request)
 	if n.refusal != nil {
-		return Account{Findings: n.rejections(request)}
+		return Account{Findings: n.rejections(requestType, request)}
 	}
 	if n.rerun == nil {
 		return Account{}
@@ -135,27 +135,44 @@ func (n *Notes) sent(request jsontree.Value) jsontree.Value {
 	return sent
 }
 
-func (n *Notes) rejections(request jsontree.Value) []Finding {
+func (n *Notes) rejections(requestType *schema.Message, request jsontree.Value) []Finding {
 	faults := n.refusal.Causes
 	if faults == nil {
 		faults = []*apierror.Error{n.refusal}
 	}
 	var findings []Finding
-	sent := n.sent(request)
+	places := []jsontree.Value{n.sent(request), request}
+	if n.rerun == nil { // no handler has said which of the request's members is the resource
+		for _, m := range request.Members {
+			places = append(places, m.Value)
+		}
+	}
 	for _, fault := range faults {
 		f := Finding{Kind: Rejected, Field: fault.Field, Rule: fault.Rule, Message: fault.Message}
 		if f.Rule == "" {
 			f.Rule = generalRule(fault.Code)
 		}
-		if f.Field != "" {
-			f.Sent = raw(sent.At(f.Field))
-			if f.Sent == nil {
-				f.Sent = raw(request.At(f.Field))
+		if (f.Field == "region" || f.Field == "zone") && !request.Get(f.Field).Exists() {
+			f.Field = nameField(requestType, f.Field)
+		}
+		for _, place := range places {
+			if f.Field != "" && f.Sent == nil {
+				f.Sent = raw(place.At(f.Field))
 			}
 		}
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// nameField returns the field whose name holds a request's region or zone, where it has one.
+func nameField(requestType *schema.Message, otherwise string) string {
+	for _, name := range []string{"parent", "name"} {
+		if requestType != nil && requestType.Field(name) != nil {
+			return name
+		}
+	}
+	return otherwise
 }
 
 func raw(value jsontree.Value) json.RawMessage {

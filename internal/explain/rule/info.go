@@ -29,7 +29,8 @@ func (i Info) HoldsIn(month era.Month) bool {
 }
 
 // Refuse marks a refusal as this rule's. List.Run does so itself; Refuse serves
-// the refusals that depend on state, such as a busy cluster.
+// the refusals that depend on state, such as a busy cluster. A refusal that
+// names no field gets the rule's, if the rule has just one.
 func (i Info) Refuse(err error) *apierror.Error {
 	refusal := *apierror.From(err)
 	if refusal.Rule == "" {

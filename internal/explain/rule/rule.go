@@ -99,15 +99,19 @@ func (l List[F, T]) Infos() []Info {
 }
 
 // Lift turns rules about a part into rules about the whole. Parts yields each
-// place where the part occurs, with the facts that hold there.
+// place where the part occurs, with the facts that hold there. If those have a
+// Path method, the field that a rule refuses is taken to lie under that path.
 func Lift[F, G Known, Whole, Part proto.Message](rules List[G, Part], parts func(F, Whole) iter.Seq2[G, Part]) List[F, Whole] {
-	liftCheck := func(check func(G, Part) error) func(F, Whole) error {
+	liftCheck := func(info *Info, check func(G, Part) error) func(F, Whole) error {
 		if check == nil {
 			return nil
 		}
 		return func(facts F, whole Whole) error {
 			for local, part := range parts(facts, whole) {
 				if err := check(local, part); err != nil {
+					if placed, ok := any(local).(interface{ Path() string }); ok {
+						return Under(placed.Path(), info.Refuse(err))
+					}
 					return err
 				}
 			}
@@ -116,7 +120,7 @@ func Lift[F, G Known, Whole, Part proto.Message](rules List[G, Part], parts func
 	}
 	lifted := make(List[F, Whole], len(rules))
 	for i, r := range rules {
-		lifted[i] = Rule[F, Whole]{Info: r.Info, Check: liftCheck(r.Check), Verify: liftCheck(r.Verify)}
+		lifted[i] = Rule[F, Whole]{Info: r.Info, Check: liftCheck(&rules[i].Info, r.Check), Verify: liftCheck(&rules[i].Info, r.Verify)}
 		if r.Apply != nil {
 			lifted[i].Apply = func(facts F, whole Whole) {
 				for local, part := range parts(facts, whole) {

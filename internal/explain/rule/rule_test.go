@@ -82,3 +82,24 @@ func TestLiftReachesEachPart(t *testing.T) {
 		t.Errorf("got %v, %v", list.AsSlice(), err)
 	}
 }
+
+type placed struct {
+	Facts
+	path string
+}
+
+func (p placed) Path() string { return p.path }
+
+func TestLiftPutsTheFieldUnderItsPart(t *testing.T) {
+	for want, r := range map[string]Rule[placed, text]{
+		"part":        {Check: func(placed, text) error { return apierror.Invalidf("no") }},
+		"part.only":   {Info: Info{Fields: []string{"only"}}, Check: func(placed, text) error { return apierror.Invalidf("no") }},
+		"part.chosen": {Info: Info{Fields: []string{"only"}}, Verify: func(placed, text) error { return apierror.Invalidf("no").At("chosen") }},
+		"part[1]":     {Check: func(placed, text) error { return apierror.Invalidf("no").At("[1]") }},
+	} {
+		lifted := Lift(List[placed, text]{r}, func(f Facts, v text) iter.Seq2[placed, text] { return Only(placed{f, "part"}, v) })
+		if refusal, _ := errors.AsType[*apierror.Error](lifted.Run(Facts{}, wrapperspb.String(""))); refusal == nil || refusal.Field != want {
+			t.Errorf("got %#v, want the field %s", refusal, want)
+		}
+	}
+}

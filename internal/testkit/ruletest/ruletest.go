@@ -36,6 +36,12 @@ type Case struct {
 	Sent    string // JSON
 	Want    Want
 	Refusal string // a part of the message
+
+	// A refusal must name a field that Sent has, unless one of the last three says otherwise.
+	Field   string // the very field, where the case pins it
+	Missing string // the field, which Sent leaves out
+	Beside  string // the field, which the request holds beside Sent
+	NoField bool   // the refusal is about state, or about the request as a whole
 }
 
 var proven sync.Map // the ids of the rules that a test has seen at work
@@ -84,6 +90,7 @@ func Run[M any, T interface {
 			switch {
 			case c.Refusal != "":
 				Refused(t, err, c.Rule, c.Refusal)
+				c.checkField(t, sent, apierror.From(err).Field)
 			case err != nil:
 				t.Fatalf("refused: %v", err)
 			case c.Rule != "" && !slices.Contains(changers, c.Rule):
