@@ -3,6 +3,7 @@ package benchmarks
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"runtime"
 	"strings"
@@ -32,13 +33,16 @@ func BenchmarkCores(b *testing.B) {
 	})
 }
 
+// noisyRequest sends the request with a number. The first may prepare for the others.
+type noisyRequest func(send sender, i int) (int, []byte)
+
 // atTheLimits returns, by name, requests that are as costly as the limits allow. Each is one project's.
-func atTheLimits() map[string]func(send sender, i int) (int, []byte) {
+func atTheLimits() map[string]noisyRequest {
 	const region = "/v1/projects/noisy/regions/us-central1"
 	properties := joined(240_000, `"spark:key.%[1]d": "value"`)
 	steps := joined(1000, `{"stepId": "step-%[1]d", "sparkJob": {"mainClass": "a.B"}}`)
 	jar := strings.Repeat("x", 20<<20)
-	return map[string]func(sender, int) (int, []byte){
+	return map[string]noisyRequest{
 		"properties": func(send sender, i int) (int, []byte) {
 			return send(http.MethodPost, region+"/clusters", fmt.Sprintf(`{"clusterName": "c%d", "config": {"softwareConfig": {"properties": {%s}}}}`, i, properties))
 		},
@@ -56,6 +60,21 @@ func atTheLimits() map[string]func(send sender, i int) (int, []byte) {
 	}
 }
 
+// discarding keeps only the start of each answer, so that the load does not slow the benchmark's own process.
+func discarding(address string) sender {
+	return func(verb, path, body string) (int, []byte) {
+		request, _ := http.NewRequest(verb, "http://"+address+path, strings.NewReader(body))
+		response, err := patientClient.Do(request)
+		if err != nil {
+			return 0, nil
+		}
+		defer func() { _ = response.Body.Close() }()
+		head, _ := io.ReadAll(io.LimitReader(response.Body, 300))
+		_, _ = io.Copy(io.Discard, response.Body)
+		return response.StatusCode, head
+	}
+}
+
 func joined(count int, format string) string {
 	items := make([]string, count)
 	for i := range items {
@@ -64,42 +83,52 @@ func joined(count int, format string) string {
 	return strings.Join(items, ",")
 }
 
-// BenchmarkNeighbour reports how long a quiet project's read takes while four clients
-// of another send requests at the limits, as a multiple of its time on an idle server.
+// BenchmarkNeighbour reports how long a quiet project's read takes while four clients of another send
+// requests at the limits, as a multiple of its time on an idle machine. It reports the same with those
+// clients on an emulator of their own, which is what sharing the machine costs.
 func BenchmarkNeighbour(b *testing.B) {
 	emulator, w := serveCommand(b), workloads[0]
 	for name, request := range atTheLimits() {
 		b.Run(name, func(b *testing.B) {
+			// With a thread to spare, the reads queue behind the noisy clients no more than another process's would.
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 			results := figures{}
 			for b.Loop() {
 				p := start(b, w, emulator...)
-				anyAPI := workload{host: "localhost"}.over(patientClient, p.address)
 				w.create(p.send, 0)
-				if status, body := request(anyAPI, 0); status != http.StatusOK {
-					b.Fatalf("status %d: %.300s", status, body)
-				}
-				idle := readTimes(b, w, p)
-				noise, stop := context.WithCancel(b.Context())
-				var clients sync.WaitGroup
-				for client := range 4 {
-					clients.Go(func() {
-						for i := 1 + client; noise.Err() == nil; i += 4 {
-							if status, body := request(anyAPI, i); status != http.StatusOK && noise.Err() == nil {
-								b.Errorf("status %d: %.300s", status, body)
-							}
-						}
-					})
-				}
-				busy := readTimes(b, w, p)
-				stop()
-				p.stop()
-				clients.Wait()
-				results.add("median-ratio", busy.median("ms")/idle.median("ms"))
-				results.add("busy-p99-ms", busy.quantile("ms", 0.99))
+				measure := func() figures { return readTimes(b, w, p) }
+				idle := measure().median("ms")
+				results.add("apart/idle", during(b, start(b, w, emulator...), request, measure).median("ms")/idle)
+				beside := during(b, p, request, measure)
+				results.add("beside/idle", beside.median("ms")/idle)
+				results.add("beside-p99-ms", beside.quantile("ms", 0.99))
 			}
 			results.report(b)
 		})
 	}
+}
+
+// during measures while four clients keep sending a request to a server, and then stops that server.
+func during(b *testing.B, p process, request noisyRequest, measure func() figures) figures {
+	send := discarding(p.address)
+	if status, body := request(send, 0); status != http.StatusOK {
+		b.Fatalf("status %d: %s", status, body)
+	}
+	noise, stop := context.WithCancel(b.Context())
+	var clients sync.WaitGroup
+	for client := range 4 {
+		clients.Go(func() {
+			for i := 1 + client; noise.Err() == nil; i += 4 {
+				if status, body := request(send, i); status != http.StatusOK && noise.Err() == nil {
+					b.Errorf("status %d: %s", status, body)
+				}
+			}
+		})
+	}
+	defer clients.Wait()
+	defer p.stop()
+	defer stop()
+	return measure()
 }
 
 // readTimes starts reads on a schedule, so that a stall counts for all the reads that fall into it.
