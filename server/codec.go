@@ -2,7 +2,6 @@ package server
 
 import (
 	"google.golang.org/grpc/mem"
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/emulator/emulator/internal/front/api"
@@ -12,30 +11,36 @@ import (
 // rawMessage is a request that has not been decoded.
 type rawMessage []byte
 
-// publicCodec keeps the numbers of the REST-only fields inside this process.
-type publicCodec struct{}
+// rawCodec passes the APIs' messages on as bytes, so that the handlers decode and encode them.
+type rawCodec struct{}
 
-func (publicCodec) Name() string { return "proto" }
+func (rawCodec) Name() string { return "proto" }
 
-func (publicCodec) Marshal(value any) (mem.BufferSlice, error) {
-	answer, ours := value.(api.Answer)
-	if !ours {
-		answer.Message, _ = value.(proto.Message)
+func (rawCodec) Marshal(value any) (mem.BufferSlice, error) {
+	if parts, encoded := value.(mem.BufferSlice); encoded {
+		return parts, nil
 	}
+	m, _ := value.(proto.Message) // of the health or the reflection service
+	wire, err := proto.Marshal(m)
+	return mem.BufferSlice{mem.SliceBuffer(wire)}, err
+}
+
+// encodeAnswer keeps the numbers of the REST-only fields inside this process.
+func encodeAnswer(answer api.Answer) mem.BufferSlice {
 	var parts mem.BufferSlice
 	if answer.Items != nil {
-		tag := protowire.EncodeTag(schema.Of(answer.Message).Field(answer.Field).Number, protowire.BytesType)
+		list := schema.Of(answer.Message).Field(answer.Field)
 		for item := range answer.Items {
 			wire := publicWire(item)
-			parts = append(parts, mem.SliceBuffer(protowire.AppendVarint(protowire.AppendVarint(nil, tag), uint64(len(wire)))), wire)
+			parts = append(parts, mem.SliceBuffer(list.AppendHeader(nil, len(wire))), wire)
 		}
 	}
-	return append(parts, publicWire(answer.Encoded())), nil
+	return append(parts, publicWire(answer.Encoded()))
 }
 
 func publicWire(m schema.Encoded) mem.SliceBuffer { return m.Type.Strip(m.Wire) }
 
-func (publicCodec) Unmarshal(parts mem.BufferSlice, value any) error {
+func (rawCodec) Unmarshal(parts mem.BufferSlice, value any) error {
 	wire := parts.Materialize()
 	if raw, ok := value.(*rawMessage); ok {
 		*raw = wire

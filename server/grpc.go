@@ -10,6 +10,7 @@ import (
 	_ "google.golang.org/grpc/encoding/gzip" // for clients that compress
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/protobuf/proto"
@@ -38,7 +39,7 @@ func (s *Server) serveGRPC(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) newGRPC() *grpc.Server {
 	server := grpc.NewServer(
-		grpc.ForceServerCodecV2(publicCodec{}),
+		grpc.ForceServerCodecV2(rawCodec{}),
 		grpc.MaxRecvMsgSize(rest.MaxBody),
 		grpc.UnknownServiceHandler(s.serveUnknownRPC),
 	)
@@ -75,7 +76,7 @@ func (s *Server) intercepted(a *api.API, service *api.Service) *grpc.ServiceDesc
 
 func (s *Server) serveRPC(
 	ctx context.Context, call *api.Call, wire []byte, service *api.Service, method *grpc.MethodDesc,
-) (answer api.Answer, err error) {
+) (_ mem.BufferSlice, err error) {
 	// grpc-go runs this in a goroutine of its own, where net/http's recovery does not reach.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -90,6 +91,7 @@ func (s *Server) serveRPC(
 			call.Turn.End()
 		}
 	}()
+	var answer api.Answer
 	var malformed error
 	decode := func(request proto.Message) error {
 		call.Request = request
@@ -108,7 +110,10 @@ func (s *Server) serveRPC(
 			return err
 		})
 	})
-	return answer, err
+	if err != nil {
+		return nil, err
+	}
+	return encodeAnswer(answer), nil
 }
 
 // projectIn finds the project that a request names at its top level, without decoding it; "" if there is none.

@@ -171,3 +171,10 @@ func TestTheOlderFieldsNameTheProjectBesideAPartialName(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartialNameOverGRPCRunsInTheProjectOfItsIDs(t *testing.T) {
+	r := start(t)
+	_, err := r.call(t.Context(), createGKECluster, `{"projectId": "p", "parent": "locations/us-central1-a", "cluster": {"name": "c", "initialNodeCount": 1}}`)
+	check(t, err)
+	r.gke.Get(gkeClusters + "/c")
+}

@@ -113,6 +113,16 @@ func TestABusyProjectPushesOutOnlyItsOwnHistory(t *testing.T) {
 	compute.Try("GET", "/compute/v1/projects/q/global/operations/"+first, "").Refused(404, "has dropped older ones")
 }
 
+func TestTheGoAPITellsWhatTheJournalDropped(t *testing.T) {
+	r := start(t)
+	for range 2003 {
+		r.dataproc.Get(clusters)
+	}
+	if own, other := r.Dropped("p"), r.Dropped("q"); own != 3 || other != 0 || r.Dropped(server.AllProjects) != 3 {
+		t.Errorf("%d were dropped, and %d of another project", own, other)
+	}
+}
+
 func TestDelayedLargeRequestsHoldUpNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, err := server.New(server.Options{})

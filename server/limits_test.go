@@ -144,6 +144,7 @@ func TestLimitOnFaults(t *testing.T) {
 		check(t, err)
 	}
 	r.control.Try("POST", "/_emulator/faults", `{"preset": "quota"}`).Refused(400, "at most 10000 faults")
+	r.control.Do("POST", "/_emulator/faults?project=p", `{"preset": "quota"}`)
 }
 
 func TestLimitsOfTheNeighbours(t *testing.T) {

@@ -177,3 +177,14 @@ func TestAListThatIsSentItemByItemReadsAsAnyOther(t *testing.T) {
 		t.Errorf("compressed, it is %.200s, %v", got, err)
 	}
 }
+
+func TestListsOverGRPCGiveTheirTurnsBack(t *testing.T) {
+	r := start(t)
+	r.gke.Do("POST", gkeClusters, `{"cluster": {"name": "c", "initialNodeCount": 1}}`)
+	for i := range 20 {
+		listed, err := r.call(t.Context(), "ClusterManager/ListClusters", `{"parent": "projects/p/locations/`+[]string{"-", "no where"}[i%2]+`"}`)
+		if refused := i%2 == 1; (err != nil) != refused || (!refused && listed.At("clusters[0].name").Text != "c") {
+			t.Fatalf("list %d: %s, %v", i, listed, err)
+		}
+	}
+}

@@ -55,3 +55,14 @@ func checkOpens(t *testing.T, file string) {
 	check(t, r.Advance("p", 24*time.Hour))
 	r.dataproc.Try("GET", clusters+"/item", "").Refused(404, "Not found")
 }
+
+func TestATagsPolicyInAnEarlySnapshotStillCounts(t *testing.T) {
+	r := start(t)
+	check(t, r.Load(strings.NewReader(`{"format": "emulator-snapshot", "version": 1, "projects": [
+		{"id": "", "objects": [{"kind": "iam.policy", "name": "tagKeys/1", "value": {"bindings": [{"role": "roles/old", "members": ["allUsers"]}]}}]},
+		{"id": "p", "objects": [{"kind": "cloudresourcemanager.resource", "name": "tagKeys/1", "value": {"name": "tagKeys/1"}}]}]}`)))
+	tags := r.dataproc.API("cloudresourcemanager")
+	tags.Get("/v3/tagKeys/1:getIamPolicy").Has(want{"bindings[0].role": `"roles/old"`})
+	tags.Do("POST", "/v3/tagKeys/1:setIamPolicy", `{"policy": {"bindings": [{"role": "roles/new", "members": ["allUsers"]}]}}`)
+	tags.Get("/v3/tagKeys/1:getIamPolicy").Has(want{"bindings[0].role": `"roles/new"`})
+}

@@ -12,8 +12,8 @@ import (
 
 // findBucket returns the bucket that somebody made, or else one that exists because it is used.
 func findBucket(tx *state.Tx, name string) (b bucket, found bool) {
-	for _, held := range buckets.Everywhere().Holders(tx, "b/"+name) {
-		if !held.Assumed {
+	for holder, held := range buckets.Everywhere().Holders(tx, "b/"+name) {
+		if held.Project = holder; !held.Assumed {
 			return held, true
 		}
 		if !found {

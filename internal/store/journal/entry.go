@@ -63,6 +63,10 @@ func (e *Entry) Explained() (exchange Exchange) {
 
 // estimateSize estimates the memory that an entry holds. Its notes keep the decoded request, with a struct for each object.
 func (e *Entry) estimateSize() int {
-	const entrySize, structSize = 512, 128
-	return entrySize + len(e.Sent) + structSize*bytes.Count(e.Sent, []byte("{")) + e.BytesRead + len(e.Path) + len(e.Error)
+	const entrySize, notesSize, structSize = 512, 4096, 128
+	size := entrySize + len(e.Project) + len(e.Resource) + len(e.Path) + len(e.Error)
+	if e.RequestType != nil {
+		size += notesSize
+	}
+	return size + len(e.Sent) + structSize*bytes.Count(e.Sent, []byte("{")) + e.BytesRead
 }

@@ -19,6 +19,9 @@ const (
 // maxTotalBytes bounds all projects together. It is twice what one can hold.
 const maxTotalBytes = 4 * MaxBytes
 
+// maxRings is two for each project that can hold something. Past it, empty rings go with their counts.
+const maxRings = 200_000
+
 // Journal is safe for concurrent use. The zero value is empty.
 type Journal struct {
 	mu       sync.Mutex
@@ -87,6 +90,9 @@ func (j *Journal) trimLargest(total int) {
 		for r.bytes >= tooLarge {
 			j.dropOldest(r)
 		}
+	}
+	if len(rings) > maxRings {
+		maps.DeleteFunc(j.rings, func(_ ringKey, r *ring) bool { return len(r.entries) == 0 })
 	}
 }
 

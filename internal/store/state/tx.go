@@ -96,5 +96,5 @@ func (tx *Tx) FailOperation(err error) {
 	tx.Notes.Rejected(refusal)
 }
 
-// BytesRead returns the size of the stored objects that the transaction has taken copies of.
+// BytesRead returns the size of the stored objects and names that the transaction has read.
 func (tx *Tx) BytesRead() int { return tx.batch.bytesRead }

@@ -88,6 +88,16 @@ func (v View[T]) After(tx *Tx, prefix, after string) iter.Seq2[string, T] {
 // Names yields the names that have a prefix, without reading their objects. The loop's body must not write.
 func (v View[T]) Names(tx *Tx, prefix string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		for name := range v.names(tx, prefix) {
+			if tx.batch.bytesRead += len(name); !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+func (v View[T]) names(tx *Tx, prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		var last *row
 		for r := range ascend(v.rows(tx), v.kind, prefix) {
 			if !strings.HasPrefix(r.name, prefix) {
@@ -103,7 +113,7 @@ func (v View[T]) Names(tx *Tx, prefix string) iter.Seq[string] {
 
 // Count returns how many names have a prefix.
 func (v View[T]) Count(tx *Tx, prefix string) (count int) {
-	for range v.Names(tx, prefix) {
+	for range v.names(tx, prefix) {
 		count++
 	}
 	return count

@@ -29,7 +29,7 @@ type request struct {
 
 // emptySelector refuses what an unset variable leaves. Taken as left out, it would pick everything.
 func emptySelector(name string) error {
-	return apierror.Invalidf("%s is empty; give one, or leave it out to mean all", name)
+	return apierror.Invalidf("%s is empty; only one that is left out means all", name)
 }
 
 // readQuery refuses a misspelt parameter: a reset that lost its project would empty them all.
