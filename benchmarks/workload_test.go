@@ -64,9 +64,11 @@ func (w workload) page(send sender, token string) string {
 }
 
 // inProcess sends to a new emulator with no network in between.
-func (w workload) inProcess(b *testing.B) sender {
+func (w workload) inProcess(b *testing.B) sender { return w.inProcessWith(b, server.Options{}) }
+
+func (w workload) inProcessWith(b *testing.B, options server.Options) sender {
 	b.Helper()
-	emulator, err := server.New(server.Options{})
+	emulator, err := server.New(options)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -2,11 +2,15 @@ package dataproc
 
 import (
 	"testing"
+	"time"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/explain/known"
+	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/testkit/schematest"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/restjson"
@@ -31,4 +35,22 @@ func TestPropertyEncodeClusterIsMarshal(t *testing.T) {
 			t.Fatalf("%v was left as %v, and reads back as %v: %v", before, cluster, read, err)
 		}
 	})
+}
+
+// BenchmarkEncodeCluster reports the share of schema.Marshal's time that encodeCluster saves on a new cluster.
+func BenchmarkEncodeCluster(b *testing.B) {
+	facts := known.Dataproc{Facts: rule.Facts{Project: "p", Era: era.Latest}, Region: "us-central1"}
+	cluster, err := rules.CreateCluster(facts, &pb.Cluster{ClusterName: "c"})
+	if err != nil {
+		b.Fatal(err)
+	}
+	var own, plain time.Duration
+	for b.Loop() {
+		began := time.Now()
+		encodeCluster(cluster)
+		between := time.Now()
+		schema.Marshal(cluster)
+		own, plain = own+between.Sub(began), plain+time.Since(between)
+	}
+	b.ReportMetric(1-own.Seconds()/plain.Seconds(), "saved")
 }
