@@ -10,18 +10,9 @@ import (
 	"github.com/emulator/emulator/internal/cloud/geography"
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/triage/paste"
+	"github.com/emulator/emulator/internal/triage/placeholder"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/schema"
-)
-
-var (
-	// marked is a placeholder by its punctuation, and may be a part of a name.
-	marked = lazy.Regexp(`<[^<>]*>|\$?\{\{?[^{}]*\}\}?|\$\([^()]*\)|\$\w+|%\w+%|\[[\w -]+\]|\*{2,}|\.{3,}|…|█+|#{3,}|X{3,}|REDACTED|HIDDEN`)
-	// worded is one by its words. A name such as Etl_1 or PROD_ETL is none, and gets Google's refusal.
-	worded = lazy.Regexp(`^(?:[A-Z0-9]+[-_ ])*(?:MY|YOUR|OUR|SOME|EXAMPLE|PROJECT|CLUSTER|NAME|ID|REGION|ZONE|LOCATION|BUCKET|POOL|` +
-		`NETWORK|SUBNET|SUBNETWORK|VPC|ACCOUNT|EMAIL|POLICY|VERSION|TYPE|CIDR|RANGE|KEY|REMOVED|MASKED|OMITTED|XX)(?:[-_ ][A-Z0-9]+)*$|` +
-		`^(?:MY|YOUR)[A-Z]+$|^(?i:(?:your|my)_project\w*|your_\w+|project_id|project_name|cluster_name)$`)
-	crossedOut = lazy.Regexp(`^(?:[x.:/-]*xx[x.:/-]*|redacted|x\.x\.x\.x.*)$`)
 )
 
 // freeText are the fields that take any text, so that what looks like a placeholder does no harm or is meant.
@@ -31,13 +22,13 @@ var freeText = []string{
 }
 
 func (s *session) isPlaceholder(text string) bool {
-	if !s.text.Variables[text] && !marked().MatchString(text) && !worded().MatchString(text) {
+	if !s.text.Variables[text] && !placeholder.Marked().MatchString(text) && !placeholder.Worded().MatchString(text) {
 		return false
 	}
 	// Where Google itself refused the name, it was really sent.
 	answer := s.current.Answer
 	isRefused := answer != nil && strings.Contains(answer.Message, text) && refusesName().MatchString(answer.Message)
-	return !isRefused || marked().FindString(text) == text
+	return !isRefused || placeholder.Marked().FindString(text) == text
 }
 
 var refusesName = lazy.Regexp(`must match|must be a match|[Ii]nvalid value for field|Invalid name`)
@@ -95,7 +86,7 @@ func (s *session) replaceField(owner *schema.Message, f *schema.Field, value jso
 		}
 		for _, m := range value.Members {
 			if m.Value = s.replaceField(owner, f, m.Value, false); m.Value.Exists() {
-				m.Key = marked().ReplaceAllString(m.Key, "redacted")
+				m.Key = placeholder.Marked().ReplaceAllString(m.Key, "redacted")
 				result.Members = append(result.Members, m)
 			}
 		}
@@ -104,17 +95,17 @@ func (s *session) replaceField(owner *schema.Message, f *schema.Field, value jso
 		return s.replaceIn(f.Message(), value)
 	}
 	// Enum values and labels are often in capitals or crossed out, and still meant.
-	isMarked := marked().MatchString(value.Text) || s.text.Variables[value.Text]
+	isMarked := placeholder.Marked().MatchString(value.Text) || s.text.Variables[value.Text]
 	switch {
 	case f.Name == "key", f.Name == "value":
 		return value
 	case f.Enum != nil && (!isMarked || isEnumName(f.Enum, value.Text)):
 		return value
-	case f.Map && !isWhole && !isMarked && !worded().MatchString(value.Text):
+	case f.Map && !isWhole && !isMarked && !placeholder.Worded().MatchString(value.Text):
 		return value
 	}
 	role := roleOf(owner, f)
-	isHidden := s.isPlaceholder(value.Text) || crossedOut().MatchString(value.Text)
+	isHidden := s.isPlaceholder(value.Text) || placeholder.CrossedOut().MatchString(value.Text)
 	if isHidden && (isWhole || f.Kind != protoreflect.StringKind || role == "" && (!strings.Contains(value.Text, "/") || isRange(f))) {
 		s.assume("%s is a placeholder, so %s is left out", value.Text, f.Name)
 		return jsontree.Value{}

@@ -11,6 +11,7 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/triage/paste"
+	"github.com/emulator/emulator/internal/triage/placeholder"
 	"github.com/emulator/emulator/internal/wire/schema"
 )
 
@@ -82,7 +83,7 @@ func roleOf(owner *schema.Message, f *schema.Field) string {
 func (s *session) replaceID(role, id string) string {
 	isPlace := role == "region" || role == "zone" || role == "location"
 	isUnnamed := (isPlace || role == "project") && id != strings.ToLower(id) && id == strings.ToUpper(id) ||
-		(isPlace || role == "account") && (crossedOut().MatchString(id) || unnamedPlace().MatchString(id))
+		(isPlace || role == "account") && (placeholder.CrossedOut().MatchString(id) || unnamedPlace().MatchString(id))
 	if !isUnnamed && !s.isPlaceholder(id) {
 		return id
 	}
@@ -96,7 +97,7 @@ func (s *session) replaceID(role, id string) string {
 
 var unnamedPlace = lazy.Regexp(`^(?:(?:my|your|some|gcp)[-_]?)?(?:region|zone|location)(?:[-_]?(?:id|name))?$|xx`)
 
-func (s *session) newStandIn(role, placeholder string) string {
+func (s *session) newStandIn(role, written string) string {
 	// The body follows the path, or the two would disagree.
 	inPath := func(id string) string {
 		for _, r := range []string{role, "region", "zone", "location"} {
@@ -104,7 +105,7 @@ func (s *session) newStandIn(role, placeholder string) string {
 				return known
 			}
 		}
-		if id == placeholder {
+		if id == written {
 			return ""
 		}
 		return id
@@ -120,7 +121,7 @@ func (s *session) newStandIn(role, placeholder string) string {
 	switch {
 	case role == "project":
 		return cmp.Or(inPath(names.Segment(path, "projects")), "my-project")
-	case role == "zone" && geography.IsZone(location), role == "location" && !strings.Contains(strings.ToLower(placeholder), "zone"):
+	case role == "zone" && geography.IsZone(location), role == "location" && !strings.Contains(strings.ToLower(written), "zone"):
 		return location
 	case role == "zone", role == "location":
 		return geography.Zones(geography.RegionOf(location))[0]
@@ -131,8 +132,8 @@ func (s *session) newStandIn(role, placeholder string) string {
 	case role == "file":
 		return "gs://my-bucket/my-file"
 	}
-	if kept := marked().ReplaceAllString(placeholder, ""); kept != "" && kept != placeholder && kept == strings.ToLower(kept) {
-		return marked().ReplaceAllString(placeholder, "redacted")
+	if kept := placeholder.Marked().ReplaceAllString(written, ""); kept != "" && kept != written && kept == strings.ToLower(kept) {
+		return placeholder.Marked().ReplaceAllString(written, "redacted")
 	}
 	if taken := s.standIns.taken[role]; taken > 0 {
 		return fmt.Sprintf("my-%s-%d", role, taken+1)

@@ -1,0 +1,176 @@
+package complete
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
+)
+
+// companion is what Google or the provider needs of a resource, and its schema does not say. It is added where the report shows only a part.
+type companion struct {
+	kind   string
+	when   string   // a path that the resource has; "" for always
+	unless []string // paths, any of which would do instead
+	add    string
+}
+
+const (
+	gkeCluster      = "google_container_cluster"
+	gkePool         = "google_container_node_pool"
+	dataprocCluster = "google_dataproc_cluster"
+	dataprocPolicy  = "google_dataproc_autoscaling_policy"
+	workloadPool    = "workload_identity_config {\nworkload_pool = \"PROJECT.svc.id.goog\"\nidentity_namespace = \"PROJECT.svc.id.goog\"\n}"
+)
+
+var companions = []companion{
+	{kind: gkeCluster, unless: []string{"zone", "region"}, add: `location = "REGION"`},
+	{kind: gkeCluster, unless: []string{"node_pool", "enable_autopilot"}, add: "initial_node_count = 1"},
+	{kind: gkeCluster, when: "private_cluster_config", add: "ip_allocation_policy {}"},
+	{kind: gkeCluster, when: "enable_autopilot", add: "ip_allocation_policy {}"},
+	{kind: gkeCluster, when: "default_max_pods_per_node", add: "ip_allocation_policy {}"},
+	{kind: gkeCluster, when: "networking_mode", add: "ip_allocation_policy {}"},
+	{kind: gkeCluster, when: "private_cluster_config.enable_private_endpoint", add: "master_authorized_networks_config {}"},
+	{kind: gkeCluster, when: "enable_cilium_clusterwide_network_policy", add: `datapath_provider = "ADVANCED_DATAPATH"`},
+	{kind: gkeCluster, when: "node_config.workload_metadata_config", unless: []string{"enable_autopilot"}, add: workloadPool},
+	{kind: gkeCluster, when: "cluster_autoscaling.enabled", unless: []string{"enable_autopilot"}, add: "cluster_autoscaling {\n" +
+		"resource_limits {\nresource_type = \"cpu\"\nmaximum = 64\n}\nresource_limits {\nresource_type = \"memory\"\nmaximum = 256\n}\n}"},
+	{kind: gkePool, unless: []string{"initial_node_count", "autoscaling"}, add: "node_count = 1"},
+	{kind: dataprocCluster, add: `region = "REGION"`},
+	{kind: dataprocPolicy, add: `location = "REGION"`},
+	{kind: dataprocPolicy, add: "worker_config {\nmax_instances = 4\n}"},
+	{kind: dataprocPolicy, add: "basic_algorithm {\nyarn_config {\ngraceful_decommission_timeout = \"60s\"\nscale_up_factor = 0.5\nscale_down_factor = 0.5\n}\n}"},
+	{kind: "google_dataproc_job", add: `region = "REGION"`},
+	{
+		kind: "google_dataproc_job", add: "pyspark_config {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
+		unless: []string{"spark_config", "hadoop_config", "hive_config", "pig_config", "sparksql_config", "presto_config"},
+	},
+	{kind: "google_dataproc_batch", add: `location = "REGION"`},
+	{
+		kind: "google_dataproc_batch", add: "pyspark_batch {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
+		unless: []string{"spark_batch", "spark_r_batch", "spark_sql_batch"},
+	},
+	{kind: "google_dataproc_session_template", add: `location = "REGION"`},
+}
+
+func (s *step) addCompanions(resource *tfconfig.Node) {
+	has := func(path string) bool {
+		node := resource.Get(strings.Split(path, ".")...)
+		return node != nil && node.Expr != "false"
+	}
+	for _, c := range companions {
+		if resource.Partial && c.kind == resource.Type() && (c.when == "" || has(c.when)) && !slices.ContainsFunc(c.unless, has) {
+			s.addMissing(resource, s.madeUp(resource, c.add), resource.Origin != tfconfig.MadeUp)
+		}
+	}
+	s.addMissing(resource, s.madeUp(resource, "deletion_protection = false"), false)
+}
+
+// madeUp reads our own HCL, less what the release does not have.
+func (s *step) madeUp(resource *tfconfig.Node, source string) *tfconfig.Node {
+	block, _ := tfconfig.Read(s.localised(source, site{owner: resource}, ""))
+	for path, node := range block.All() {
+		field := s.shapes[resource.Type()].Field(path...)
+		if field == nil || node.Name == "identity_namespace" && block.Get(path[0], "workload_pool") != nil {
+			block.Remove(node)
+		}
+	}
+	return block.Mark(tfconfig.MadeUp)
+}
+
+func (s *step) addMissing(into, additions *tfconfig.Node, tell bool) {
+	had := tfconfig.Block("", slices.Clone(into.Content().Body)...)
+	for _, node := range additions.Body {
+		switch own := had.Get(node.Key()); {
+		case own == nil:
+			if into.Content().Body = append(into.Content().Body, node); tell {
+				s.notes.add(added, tfconfig.Block("", node).Print())
+			}
+		case own.IsBlock() && node.IsBlock() && node.Name != "workload_identity_config":
+			s.addMissing(own, node, tell)
+		}
+	}
+}
+
+// need is an attribute that names a resource which has to exist.
+type need struct {
+	kind, path string
+	needs      string
+}
+
+var needs = []need{
+	{gkePool, "cluster", gkeCluster},
+	{dataprocCluster, "virtual_cluster_config.kubernetes_cluster_config.gke_cluster_config.gke_cluster_target", gkeCluster},
+	{dataprocCluster, "cluster_config.autoscaling_config.policy_uri", dataprocPolicy},
+	{"google_dataproc_job", "placement.cluster_name", dataprocCluster},
+	{"google_dataproc_cluster_iam_member", "cluster", dataprocCluster},
+	{"google_dataproc_cluster_iam_binding", "cluster", dataprocCluster},
+	{"google_dataproc_autoscaling_policy_iam_member", "policy_id", dataprocPolicy},
+	{"google_dataproc_autoscaling_policy_iam_binding", "policy_id", dataprocPolicy},
+}
+
+func idAttribute(kind string) string {
+	if kind == dataprocPolicy {
+		return "policy_id"
+	}
+	return "name"
+}
+
+// addStandIns makes the resources that exist only as a name or a URI. Those of earlier steps stay.
+func (s *step) addStandIns() {
+	users := slices.Clone(s.resources.Body)
+	s.resources.Body = append(s.resources.Body, s.standIns...)
+	for _, user := range users {
+		for _, n := range needs {
+			node := user.Get(strings.Split(n.path, ".")...)
+			if user.Type() != n.kind || node == nil || node.Expr == `""` || strings.Contains(node.Expr, n.needs+".") || s.shapes[n.needs] == nil {
+				continue
+			}
+			if needed := s.provide(user, node, n.needs); needed != nil {
+				items, _ := tfconfig.Items(cmp.Or(user.Get("depends_on"), &tfconfig.Node{}).Expr)
+				user.Set(tfconfig.Attribute("depends_on", tfconfig.List(append(items, needed.Key())...)))
+			}
+		}
+	}
+}
+
+// provide returns the resource that an attribute names, which it makes if the configuration has none; nil if the name is not known.
+func (s *step) provide(user, attribute *tfconfig.Node, kind string) *tfconfig.Node {
+	name := s.constant(attribute)
+	others := slices.DeleteFunc(s.resources.Resources(), func(r *tfconfig.Node) bool { return r.Type() != kind })
+	for _, other := range others {
+		id := s.constant(other.Get(idAttribute(kind)))
+		if id == names.Last(name) || id == "" || name == "" {
+			return other
+		}
+	}
+	if len(others) > 0 && attribute.Origin >= tfconfig.MadeUpValue && others[0].Get("count") == nil && others[0].Get("for_each") == nil {
+		attribute.Expr = others[0].Key() + map[bool]string{true: ".id", false: ".name"}[strings.Contains(name, "/")]
+		return nil
+	}
+	if name == "" {
+		name, attribute.Expr, attribute.Origin = "example", s.localised(tableValue(site{path: []string{attribute.Name}}), site{owner: user}, "example"), tfconfig.MadeUpValue
+	}
+	project, location := s.placeOfResource(user)
+	if user.Type() == gkePool && cmp.Or(user.Get("location"), user.Get("zone"), user.Get("region")) == nil {
+		location = s.place.zone
+	}
+	project = cmp.Or(names.Segment(name, "projects"), project)
+	location = cmp.Or(names.Segment(name, "locations"), names.Segment(name, "regions"), names.Segment(name, "zones"), location)
+
+	standIn := tfconfig.Resource(kind, "stand_in_"+strings.ReplaceAll(validName(names.Last(name)), "-", "_"),
+		tfconfig.Attribute(idAttribute(kind), tfconfig.Quote(names.Last(name))), tfconfig.Attribute("project", tfconfig.Quote(project)),
+		tfconfig.Attribute(map[bool]string{true: "region", false: "location"}[kind == dataprocCluster], tfconfig.Quote(location)))
+	standIn.Mark(tfconfig.MadeUp).Partial = true
+	if kind == gkeCluster {
+		s.addMissing(standIn, s.madeUp(standIn, "remove_default_node_pool = true\nip_allocation_policy {}\nrelease_channel {\nchannel = \"UNSPECIFIED\"\n}\n"+workloadPool), false)
+	}
+	s.addCompanions(standIn)
+	standIn.Set(tfconfig.Block("lifecycle", tfconfig.Attribute("ignore_changes", "all")).Mark(tfconfig.MadeUp))
+	s.notes.add(standsIn, kind+" "+names.Last(name))
+	s.resources.Set(standIn)
+	s.standIns = append(s.standIns, standIn)
+	return standIn
+}

@@ -1,0 +1,155 @@
+// Package issue reads a bug report or a whole thread: its configurations, plans and programs,
+// the changes that its words describe, its provider's version and its date.
+package issue
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/triage/paste"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
+)
+
+// maxText bounds the text apart from log lines, which docs/repro.md states.
+const maxText = 8 << 20
+
+// Issue is what a report holds.
+type Issue struct {
+	Snippets []Snippet
+	Edits    []Edit
+	Provider Provider
+	Date     time.Time // zero if the text has none
+
+	prose string          // in lower case, with the plans
+	words map[string]bool // of prose
+}
+
+// line is a line of the report. A post is the opening text or one comment.
+type line struct {
+	number, post int
+	text         string
+}
+
+// Read reads a report. Nothing in it is run, and no file that it names is opened.
+func Read(r io.Reader) (*Issue, error) {
+	var lines, logged []line
+	var firstLogged time.Time
+	size, post := 0, 0
+	err := paste.EachLine(r, func(l paste.Line) error {
+		if firstLogged.IsZero() {
+			firstLogged = l.Time
+		}
+		if l.Logged && !l.Fence {
+			if logged == nil && strings.Contains(l.Text, "terraform-provider-google") && userAgent().MatchString(l.Text) {
+				logged = []line{{l.Number, post, l.Text}}
+			}
+			return nil
+		}
+		if size += len(l.Text) + 1; size > maxText {
+			return fmt.Errorf("line %d: the text, less its log lines, passes the limit of %d MiB", l.Number, maxText>>20)
+		}
+		if len(l.Text) < 100 && postStart().MatchString(l.Text) {
+			post++
+		}
+		for _, text := range tidy(l) {
+			lines = append(lines, line{l.Number, post, text})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	i := &Issue{}
+	prose := i.findSnippets(lines)
+	i.keepProse(prose)
+	i.Edits = slices.Concat(commentEdits(lines), proseEdits(prose))
+	i.Provider = findProvider(slices.Concat(prose, logged), i.Snippets)
+	i.Date = findDate(prose, firstLogged)
+	return i, nil
+}
+
+var (
+	postStart   = lazy.Regexp(`^\s*(?:\[[\w-]+(?:\[bot\])?\]|(?:#+ |\*\*)?@?[\w-]+(?:\*\*)?(?: ·)? (?:commented|comment ·|wrote:|replied).*|(?:#+ )?Comment (?:by|from|\d).*)\s*$`)
+	afterProse  = lazy.Regexp(`^(.*[^\s~+/-]) +((?:resource "google_\w+" "[^"]+"|terraform|locals|provider "google(?:-beta)?") \{.*)$`)
+	isQuotation = lazy.Regexp(`^\s*(?:\d+:|#|//)|\{`)
+	typography  = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "\t", "  ", `\_`, "_", "<br>", "")
+)
+
+// tidy puts the border of a code block, and a block that starts after prose, on lines of their own.
+func tidy(l paste.Line) []string {
+	text := strings.TrimRight(typography.Replace(l.Text), " ")
+	trimmed := strings.TrimSpace(text)
+	inner := strings.Trim(trimmed, "`")
+	switch {
+	case l.Fence || trimmed != "" && inner == "" || trimmed == "<pre>" || trimmed == "</pre>":
+		return []string{tfconfig.Fence}
+	case strings.Count(trimmed, "`") == 1 && trimmed[0] == '`' && tfconfig.IsStatement(inner):
+		return []string{tfconfig.Fence, inner}
+	case trimmed == "}`", strings.Count(trimmed, "`") == 2 && len(inner) == len(trimmed)-2 && tfconfig.IsStatement(inner):
+		return []string{inner, tfconfig.Fence}
+	case !strings.Contains(text, " {"):
+		return []string{text}
+	}
+	if m := afterProse().FindStringSubmatch(text); m != nil && !isQuotation().MatchString(m[1]) && strings.Trim(m[1], " •*") != "" {
+		return m[1:]
+	}
+	return []string{text}
+}
+
+var wordSyntax = lazy.Regexp(`\w+`)
+
+func (i *Issue) keepProse(prose []line) {
+	var all strings.Builder
+	for _, l := range prose {
+		all.WriteString(l.text + "\n")
+	}
+	i.prose, i.words = strings.ToLower(all.String()), map[string]bool{}
+	for _, word := range wordSyntax().FindAllString(i.prose, -1) {
+		i.words[strings.ReplaceAll(word, "_", "")] = true
+	}
+	for _, s := range i.Snippets {
+		for _, name := range s.changed {
+			i.words[squeezed(name)] = true
+		}
+	}
+}
+
+func squeezed(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
+
+// commonWords are attributes that every text has among its words.
+var commonWords = []string{"name", "enabled", "disabled", "project", "region", "zone", "location", "cluster", "version", "id", "mode", "state", "key", "value", "type"}
+
+// Names reports whether the words around the code, or a plan's changes, speak of an attribute or a resource type.
+func (i *Issue) Names(name string) bool {
+	return !slices.Contains(commonWords, name) &&
+		(i.words[squeezed(name)] || strings.Contains(name, "_") && strings.Contains(i.prose, strings.ReplaceAll(name, "_", " ")))
+}
+
+// Quotes reports whether the words around the code hold a phrase.
+func (i *Issue) Quotes(phrase string) bool { return strings.Contains(i.prose, strings.ToLower(phrase)) }
+
+const rebuildWords = `re-?creat|replace|rebuil|destroy|forces? ?new`
+
+var (
+	failureWords = lazy.Regexp(`error|\b40\d\b|refus|reject|fail|invalid|panic|crash|not allowed|stops`)
+	speaksOfIt   = lazy.Regexp(rebuildWords)
+	expectation  = lazy.Regexp(`(?s)expected (?:behaviou?r|result)\W*(.*?)(?:actual (?:behaviou?r|result)|$)`)
+	negation     = lazy.Regexp(`\b(?:not?|never|without|instead|rather)\b|n't`)
+	planSummary  = lazy.Regexp(`\d+ to destroy`)
+)
+
+// SpeaksOfFailure reports whether the report tells of an error.
+func (i *Issue) SpeaksOfFailure() bool { return failureWords().MatchString(i.prose) }
+
+// ObjectsToRebuild reports whether the report's change is meant to be made in place.
+// Where it is not, a replacement is what the change asks for.
+func (i *Issue) ObjectsToRebuild() bool {
+	if m := expectation().FindStringSubmatch(i.prose); m != nil && speaksOfIt().MatchString(m[1]) && !negation().MatchString(m[1]) {
+		return false
+	}
+	return speaksOfIt().MatchString(planSummary().ReplaceAllString(i.prose, ""))
+}
