@@ -21,6 +21,8 @@ func main() {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(
+		reproCommand(),
+		checkCommand(),
 		serveCommand(),
 		replayCommand(),
 		rulesCommand(),
@@ -29,6 +31,7 @@ func main() {
 		healthcheckCommand(),
 		versionCommand(),
 	)
+	root.SetArgs(withTerraformSpelling(os.Args[1:]))
 	err := root.Execute()
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		os.Exit(int(status))

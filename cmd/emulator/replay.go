@@ -5,21 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/fakes"
 	"github.com/emulator/emulator/internal/explain/era"
-	"github.com/emulator/emulator/internal/front/rest"
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/replay"
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/server"
-	"github.com/emulator/emulator/validation"
 )
 
 type replayFlags struct {
@@ -67,22 +61,14 @@ func (f replayFlags) run(command *cobra.Command, path string) error {
 	if err := errors.Join(badKind, badMonths, badFormat); err != nil {
 		return err
 	}
-	input, name := command.InOrStdin(), "standard input"
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", path, rootCause(err))
-		}
-		defer func() { _ = file.Close() }()
-		input, name = file, path
+	input, name, err := openInput(command, path)
+	if err != nil {
+		return err
 	}
+	defer func() { _ = input.Close() }()
 	result, err := replay.Run(command.Context(), input, options)
 	if err != nil {
-		lines := strings.Split(err.Error(), "\n")
-		for i := range lines {
-			lines[i] = report.Printable(lines[i])
-		}
-		return fmt.Errorf("%s: %s", name, strings.Join(lines, "\n"))
+		return fmt.Errorf("%s: %w", name, printable(err))
 	}
 	if err := write(result, command.OutOrStdout(), f.defaults); err != nil {
 		return err
@@ -95,12 +81,7 @@ func (f replayFlags) run(command *cobra.Command, path string) error {
 }
 
 func (f replayFlags) options() (replay.Options, error) {
-	options := replay.Options{
-		Router: rest.NewRouter(fakes.APIs(inside.Key{})), Rules: validation.Rules(inside.Key{}), AsOf: f.asOf,
-		Start: func(asOf string, now time.Time) (http.Handler, error) {
-			return server.New(server.Options{AsOf: asOf, FixedTime: now, Seed: new(int64(1)), Lenient: f.lenient})
-		},
-	}
+	options := server.ReplayOptions(inside.Key{}, f.asOf, f.lenient)
 	if f.compare != "" {
 		if options.Earlier, options.AsOf, _ = strings.Cut(f.compare, ","); options.Earlier == "" || options.AsOf == "" {
 			return options, fmt.Errorf("--compare-as-of takes two months, such as 2022-06,2024-11, not %q", f.compare)

@@ -35,8 +35,16 @@ type tally struct {
 // group is the first of the requests that had the same findings.
 type group struct {
 	title    string
-	findings []finding.Finding
+	findings report.Folded
 	repeats  int
+}
+
+// order puts the gravest findings first, and mere respellings last.
+func (g *group) order() int {
+	if len(g.findings.Shown) == 0 {
+		return len(finding.Kinds)
+	}
+	return slices.Index(finding.Kinds, g.findings.Shown[0].Kind)
 }
 
 func (t *tally) add(exchange server.Exchange) {
@@ -50,8 +58,11 @@ func (t *tally) add(exchange server.Exchange) {
 	}
 	if exchange.Status == http.StatusNotImplemented {
 		t.addMissing(exchange)
-	} else if shown, _ := report.Fold(findingsOf(exchange), t.showDefaults); len(shown) > 0 {
-		t.addFindings(exchange, shown)
+		return
+	}
+	folded := report.Fold(findingsOf(exchange), func(finding.Finding) bool { return t.showDefaults })
+	if folded.Defaulted = nil; len(folded.Shown)+len(folded.Respelled) > 0 { // the first line counts the defaults
+		t.addFindings(exchange, folded)
 	}
 }
 
@@ -76,9 +87,10 @@ func (t *tally) addMissing(exchange server.Exchange) {
 	t.missing[call]++
 }
 
-func (t *tally) addFindings(exchange server.Exchange, shown []finding.Finding) {
+func (t *tally) addFindings(exchange server.Exchange, folded report.Folded) {
 	var key strings.Builder
-	for _, f := range shown { // the stored value stays out: it often holds a fresh id
+	key.WriteString(exchange.Method + " " + folded.RespelledFields())
+	for _, f := range folded.Shown { // the stored value stays out: it often holds a fresh id
 		fmt.Fprintf(&key, "%s %s %q %s %q %q\n", exchange.Method, f.Kind, f.Field, f.Rule, f.Sent, f.Message)
 	}
 	switch g := t.byKey[key.String()]; {
@@ -87,7 +99,7 @@ func (t *tally) addFindings(exchange server.Exchange, shown []finding.Finding) {
 	case len(t.groups) == maxListed:
 		t.unlisted++
 	default:
-		g = &group{title: strings.TrimSpace(exchange.API + " " + exchange.Method + " " + exchange.Resource), findings: shown}
+		g = &group{title: strings.TrimSpace(exchange.API + " " + exchange.Method + " " + exchange.Resource), findings: folded}
 		t.byKey[key.String()], t.groups = g, append(t.groups, g)
 	}
 }
@@ -107,15 +119,16 @@ func (t *tally) write(w io.Writer) {
 	defer t.mu.Unlock()
 	var text strings.Builder
 	fmt.Fprintf(&text, "emulator: %s; %s\n", report.Count(t.requests, "request"), t.summary())
+	slices.SortStableFunc(t.groups, func(a, b *group) int { return a.order() - b.order() })
 	for _, g := range t.groups {
-		fmt.Fprintf(&text, "\n%s%s\n", report.Printable(g.title), times(g.repeats+1))
-		report.WriteFindings(&text, g.findings, validation.Rules(inside.Key{}), true)
+		fmt.Fprintf(&text, "\n%s%s\n", report.Printable(report.RedactText(g.title)), times(g.repeats+1))
+		g.findings.Write(&text, validation.Rules(inside.Key{}))
 	}
 	if len(t.missing) > 0 {
 		text.WriteString("\nNot implemented (answered 501):\n")
 	}
 	for _, call := range slices.Sorted(maps.Keys(t.missing)) {
-		fmt.Fprintf(&text, "  %s%s\n", report.Printable(call), times(t.missing[call]))
+		fmt.Fprintf(&text, "  %s%s\n", report.Printable(report.RedactText(call)), times(t.missing[call]))
 	}
 	if t.unlisted > 0 {
 		fmt.Fprintf(&text, "\nNot listed: %s, past the limit of %d.\n", report.Count(t.unlisted, "request"), maxListed)

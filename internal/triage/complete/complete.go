@@ -179,3 +179,10 @@ func (r *Result) miss(format string, args ...any) {
 
 // Assumptions says what was filled in and left out.
 func (r *Result) Assumptions() []string { return r.notes.lines() }
+
+// Clone returns a result that later repairs of r leave alone.
+func (r *Result) Clone() *Result {
+	clone := *r
+	clone.Steps = tfconfig.Block("", r.Steps...).Clone().Body
+	return &clone
+}

@@ -17,6 +17,7 @@ type Provider struct {
 	Version    string
 	Constraint string
 	Beta       bool
+	IsPulumi   bool
 	Pulumi     string // pulumi-gcp's version
 }
 
@@ -78,7 +79,7 @@ func findProvider(prose []line, snippets []Snippet) Provider {
 	}
 	found.Beta = usesBeta || len(seen) > 0 && !slices.ContainsFunc(seen, func(s sighting) bool { return !s.Beta && s.rank < 4 }) && found.Beta
 	if slices.ContainsFunc(snippets, func(s Snippet) bool { return s.Form == Program }) {
-		return Provider{Pulumi: pulumiVersion(prose), Beta: true}
+		return Provider{IsPulumi: true, Pulumi: pulumiVersion(prose), Beta: true}
 	}
 	return found
 }

@@ -51,6 +51,9 @@ func segments(v string) []int {
 	return parsed.Segments()
 }
 
+// IsVersion reports whether a text is a release's number in full.
+func IsVersion(text string) bool { return segments(text) != nil && strings.Count(text, ".") == 2 }
+
 // Compare orders versions, the oldest first.
 func Compare(a, b string) int { return slices.Compare(segments(a), segments(b)) }
 

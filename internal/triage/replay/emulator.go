@@ -80,6 +80,12 @@ func (e *emulator) get(like *paste.Request, resource string) reply {
 	return e.call(http.MethodGet, hostOf(like), pathOf(like, resource), nil, jsontree.Value{})
 }
 
+// Get reads a path of an API from an emulator, in process.
+func Get(ctx context.Context, handler http.Handler, api, path string) (body jsontree.Value, found bool) {
+	answer := (&emulator{handler: handler, ctx: ctx}).call(http.MethodGet, api+".googleapis.com", path, nil, jsontree.Value{})
+	return answer.body, answer.ok()
+}
+
 func hostOf(r *paste.Request) string { return r.API + ".googleapis.com" }
 
 func pathOf(like *paste.Request, resource string) string {

@@ -13,7 +13,7 @@ func compareEras(earlier, later *Report) *Eras {
 	for i, to := range later.Exchanges {
 		from := earlier.Exchanges[i]
 		findings := slices.Concat(to.Findings, from.Findings)
-		if was, is := from.outcome(), to.outcome(); was != is {
+		if was, is := from.Outcome(), to.Outcome(); was != is {
 			change := Change{Line: to.Line, Field: "answer", From: jsontree.Text(was), To: jsontree.Text(is)}
 			if j := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Kind == finding.Rejected }); j >= 0 {
 				change.Rule = findings[j].Rule

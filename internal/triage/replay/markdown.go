@@ -17,7 +17,7 @@ func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 	compared := func(c Comparison, what string) {
 		say("%s.\n", c.verdict(what))
 		for _, d := range c.Differences[:min(len(c.Differences), mostDifferences)] {
-			say("- %s: Google %s, emulator %s", code(d.Field), code(shown(d.Field, d.Google)), code(shown(d.Field, d.Emulator)))
+			say("- %s: Google %s, emulator %s", report.Code(d.Field), report.Code(shown(d.Field, d.Google)), report.Code(shown(d.Field, d.Emulator)))
 		}
 		if !c.Agrees {
 			say("")
@@ -26,19 +26,22 @@ func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 	say("Replayed against an offline emulator of Google's API, with its behaviour of %s.\n", cmp.Or(r.AsOf, "today"))
 	for _, run := range r.runs() {
 		x := run.Exchange
-		say("### %s\n\nLine %d%s: %s\n", code(x.title()), x.Line, run.repeats(), code(x.outcome()))
-		findings, folded := x.printable(showDefaults)
-		for _, f := range findings {
-			say("- **%s** %s", f.Kind, strings.TrimSpace(code(f.Field)+" by rule "+code(f.Rule)))
+		say("### %s\n\nLine %d%s: %s\n", report.Code(x.title()), x.Line, run.repeats(), report.Code(x.Outcome()))
+		folded := x.printable(showDefaults)
+		for _, f := range report.RedactFindings(folded.Shown) {
+			say("- **%s** %s", f.Kind, strings.TrimSpace(report.Code(f.Field)+" by rule "+report.Code(f.Rule)))
 			for _, d := range report.Details(f) {
-				say("  - %s %s", cmp.Or(d.Label, "and"), code(d.Text))
+				say("  - %s %s", cmp.Or(d.Label, "and"), report.Code(d.Text))
 			}
 			if info := report.Rule(r.Rules, f.Rule); info.Does != "" {
-				say("  - why: %s\n  - advice: %s", prose(info.Does), prose(info.Advice))
+				say("  - why: %s\n  - advice: %s", report.Prose(info.Does), report.Prose(info.Advice))
 			}
 		}
-		if len(folded) > 0 {
-			say("- **defaulted** %s", report.Count(len(folded), "field"))
+		if len(folded.Respelled) > 0 {
+			say("- **respelled** %s", report.Code(folded.RespelledFields()))
+		}
+		if len(folded.Defaulted) > 0 {
+			say("- **defaulted** %s", report.Count(len(folded.Defaulted), "field"))
 		}
 		if x.isUnchanged() {
 			say("- All that was sent reads back unchanged.")
@@ -56,43 +59,19 @@ func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 	if e := r.Eras; e != nil {
 		say("%s\n", e.summary())
 		for _, c := range e.Changes {
-			from, to := code(shown(c.Field, c.From)), code(shown(c.Field, c.To))
-			say("- Line %d, %s: %s, then %s %s", c.Line, code(c.Field), from, to, code(c.Rule))
+			from, to := report.Code(shown(c.Field, c.From)), report.Code(shown(c.Field, c.To))
+			say("- Line %d, %s: %s, then %s %s", c.Line, report.Code(c.Field), from, to, report.Code(c.Rule))
 		}
 		say("")
 	}
 	for _, section := range r.sections() {
 		say("**%s**\n", section.title)
 		for _, item := range section.items {
-			say("- %s", code(report.Cut(redactText(item))))
+			say("- %s", report.Code(report.Cut(report.RedactText(item))))
 		}
 		say("")
 	}
 	say("%s", r.dateHint())
 	_, err := io.WriteString(w, strings.TrimRight(out.String(), "\n")+"\n")
 	return err
-}
-
-// code writes text as a code span, with more backticks around it than stand in a row within.
-func code(text string) string {
-	if text = report.Printable(redactText(text)); text == "" {
-		return ""
-	}
-	longest, current := 0, 0
-	for _, r := range text {
-		if current++; r != '`' {
-			current = 0
-		}
-		longest = max(longest, current)
-	}
-	if longest > 0 {
-		text = " " + text + " "
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + text + fence
-}
-
-// prose escapes a rule's own words, such as goog-dataproc-*.
-func prose(text string) string {
-	return strings.NewReplacer("*", `\*`, "_", `\_`, "<", "&lt;", "[", `\[`, "`", "\\`").Replace(text)
 }

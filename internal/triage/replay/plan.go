@@ -8,14 +8,14 @@ import (
 	"github.com/emulator/emulator/internal/wire/schema"
 )
 
-// planned picks the defaults that a plan's attributes name. They are what the report is about, so they are not folded away.
+// planned picks the defaults and changes that a plan's attributes name. They are what the report is about, so they are not folded away.
 func planned(findings []finding.Finding, attributes map[string]bool) (fields []string) {
 	isNamed := func(key string) bool {
 		return key != "enabled" && (attributes[key] || attributes[schema.SnakeCase(key)])
 	}
 	for _, f := range findings {
 		path := jsontree.ParsePath(f.Field)
-		if f.Kind != finding.Defaulted || len(path) == 0 || len(attributes) == 0 {
+		if f.Kind != finding.Defaulted && f.Kind != finding.Changed || len(path) == 0 || len(attributes) == 0 {
 			continue
 		}
 		stored, _ := jsontree.Parse(f.Stored)

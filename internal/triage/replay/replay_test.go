@@ -13,20 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emulator/emulator/fakes"
-	"github.com/emulator/emulator/internal/front/rest"
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/replay"
 	"github.com/emulator/emulator/server"
-	"github.com/emulator/emulator/validation"
 )
 
-var options = replay.Options{
-	Router: rest.NewRouter(fakes.APIs(inside.Key{})), Rules: validation.Rules(inside.Key{}),
-	Start: func(asOf string, now time.Time) (http.Handler, error) {
-		return server.New(server.Options{AsOf: asOf, FixedTime: now, Seed: new(int64(1))})
-	},
-}
+var options = server.ReplayOptions(inside.Key{}, "", false)
 
 func run(t *testing.T, text string) (report *replay.Report, asText string) {
 	t.Helper()

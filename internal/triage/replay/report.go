@@ -35,7 +35,7 @@ type Exchange struct {
 	Failure  string            `json:"operationError,omitempty"`
 	Resource json.RawMessage   `json:"resource,omitempty"`
 	Findings []finding.Finding `json:"findings"`
-	// Planned are the defaulted fields that a plan in the text wants to undo.
+	// Planned are the defaulted and changed fields that a plan in the text wants to undo.
 	Planned []string    `json:"planned,omitempty"`
 	Google  *Comparison `json:"google,omitempty"`
 }

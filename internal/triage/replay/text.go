@@ -12,7 +12,7 @@ import (
 func (r *Report) WriteText(w io.Writer, showDefaults bool) error {
 	var out strings.Builder
 	say := func(indent int, format string, args ...any) {
-		out.WriteString(strings.Repeat(" ", indent) + report.Printable(redactText(fmt.Sprintf(format, args...))) + "\n")
+		out.WriteString(strings.Repeat(" ", indent) + report.Printable(report.RedactText(fmt.Sprintf(format, args...))) + "\n")
 	}
 	compared := func(c Comparison, what string) {
 		say(2, "%s", c.verdict(what))
@@ -25,10 +25,8 @@ func (r *Report) WriteText(w io.Writer, showDefaults bool) error {
 	for _, run := range r.runs() {
 		x := run.Exchange
 		say(0, "%s (line %d%s)", x.title(), x.Line, run.repeats())
-		say(2, "%s", x.outcome())
-		findings, folded := x.printable(showDefaults)
-		report.WriteFindings(&out, findings, r.Rules, true)
-		report.WriteFindings(&out, folded, r.Rules, false)
+		say(2, "%s", x.Outcome())
+		x.printable(showDefaults).Write(&out, r.Rules)
 		if x.isUnchanged() {
 			say(2, "all that was sent reads back unchanged")
 		}
@@ -54,7 +52,7 @@ func (r *Report) WriteText(w io.Writer, showDefaults bool) error {
 	for _, section := range r.sections() {
 		say(0, "%s:", section.title)
 		for _, item := range section.items {
-			say(2, "%s", report.Cut(redactText(item)))
+			say(2, "%s", report.Cut(report.RedactText(item)))
 		}
 	}
 	if hint := r.dateHint(); hint != "" {

@@ -22,6 +22,7 @@ type run struct {
 	times int
 }
 
+// runs lists the exchanges that hold a cause first, and each part in the text's order.
 func (r *Report) runs() (runs []run) {
 	for _, x := range r.Exchanges {
 		if last := len(runs) - 1; last >= 0 && x.pollsLike(runs[last].Exchange) {
@@ -30,12 +31,13 @@ func (r *Report) runs() (runs []run) {
 			runs = append(runs, run{x, 1})
 		}
 	}
+	slices.SortStableFunc(runs, func(a, b run) int { return b.gravity() - a.gravity() })
 	return runs
 }
 
 func (x Exchange) pollsLike(before Exchange) bool {
 	differs := func(x Exchange) bool { return x.Google != nil && !x.Google.Agrees }
-	return x.Request.IsRead() && x.title() == before.title() && x.outcome() == before.outcome() && !differs(x) && !differs(before)
+	return x.Request.IsRead() && x.title() == before.title() && x.Outcome() == before.Outcome() && !differs(x) && !differs(before)
 }
 
 func (r run) repeats() string {
@@ -51,8 +53,8 @@ func (x Exchange) title() string {
 	for _, name := range slices.Sorted(maps.Keys(x.Request.Query)) {
 		if !slices.Contains([]string{"alt", "$alt", "prettyPrint", "requestId"}, name) {
 			value := x.Request.Query[name]
-			if secretName().MatchString(name) {
-				value = redacted
+			if report.IsSecretName(name) {
+				value = report.Redacted
 			}
 			parameters = append(parameters, name+"="+value)
 		}
@@ -60,7 +62,8 @@ func (x Exchange) title() string {
 	return strings.TrimSuffix(x.Request.Method+" "+x.Request.Path+"?"+strings.Join(parameters, "&"), "?")
 }
 
-func (x Exchange) outcome() string {
+// Outcome is the status of the answer, with the text of a refusal.
+func (x Exchange) Outcome() string {
 	if x.Response.Status < http.StatusBadRequest {
 		outcome := fmt.Sprintf("%d %s", x.Response.Status, http.StatusText(x.Response.Status))
 		if x.Failure != "" {
@@ -73,24 +76,19 @@ func (x Exchange) outcome() string {
 	return status + ": " + cmp.Or(body.At("error.message").Text, strings.TrimSpace(body.Text))
 }
 
-// printable returns the findings without secrets, and without a message that the outcome has said.
-func (x Exchange) printable(showDefaults bool) (findings, folded []finding.Finding) {
-	for _, f := range redactFindings(x.Findings) {
-		if len(x.Findings) == 1 && strings.HasSuffix(x.outcome(), x.Findings[0].Message) {
-			f.Message = ""
-		}
-		if f.Kind != finding.Defaulted || showDefaults || slices.Contains(x.Planned, f.Field) {
-			findings = append(findings, f)
-		} else {
-			folded = append(folded, f)
-		}
+// printable folds the findings, and leaves out a message that the outcome has said.
+func (x Exchange) printable(showDefaults bool) report.Folded {
+	findings := slices.Clone(x.Findings)
+	if len(findings) == 1 && strings.HasSuffix(x.Outcome(), findings[0].Message) {
+		findings[0].Message = ""
 	}
-	return findings, folded
+	return report.Fold(findings, func(f finding.Finding) bool { return showDefaults || slices.Contains(x.Planned, f.Field) })
 }
 
 func (x Exchange) isUnchanged() bool {
-	shown, _ := report.Fold(x.Findings, false)
-	return len(shown) == 0 && x.Resource != nil && x.Request.Body.Exists() && x.Failure == "" && x.Request.Route.RPC != ""
+	isDefault := func(f finding.Finding) bool { return f.Kind == finding.Defaulted }
+	return len(slices.DeleteFunc(slices.Clone(x.Findings), isDefault)) == 0 &&
+		x.Resource != nil && x.Request.Body.Exists() && x.Failure == "" && x.Request.Route.RPC != ""
 }
 
 func (c Comparison) verdict(what string) string {
@@ -115,7 +113,7 @@ func shown(field string, value jsontree.Value) string {
 	if !value.Exists() {
 		return "(none)"
 	}
-	return report.Short(redact(field, value))
+	return report.Short(report.Redact(field, value))
 }
 
 type section struct {

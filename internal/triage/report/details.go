@@ -25,17 +25,22 @@ func Details(f finding.Finding) []Detail {
 	if sent.Exists() {
 		details = append(details, Detail{"sent", Short(sent)})
 	}
-	before, after := entries(sent), entries(stored)
-	if f.Kind == finding.Changed && sent.Kind == stored.Kind && len(before) > 0 {
-		added, removed := missing(after, before), missing(before, after)
-		if len(added)+len(removed) > 0 {
-			return append(append(details, listed("added", added)...), listed("removed", removed)...)
-		}
+	if changes := Changes(sent, stored); f.Kind == finding.Changed && changes != nil {
+		return append(details, changes...)
 	}
 	if stored.Exists() {
 		details = append(details, Detail{"stored", Short(stored)})
 	}
 	return details
+}
+
+// Changes lists what was added to a list or a map that was sent, and what was removed; nil for any other value.
+func Changes(sent, stored jsontree.Value) []Detail {
+	before, after := entries(sent), entries(stored)
+	if sent.Kind != stored.Kind || len(before) == 0 {
+		return nil
+	}
+	return append(listed("added", missing(after, before)), listed("removed", missing(before, after))...)
 }
 
 // entries prints each item of a list, or each member of an object.

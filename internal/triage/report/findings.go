@@ -11,11 +11,45 @@ import (
 	"github.com/emulator/emulator/internal/explain/rule"
 )
 
-// WriteFindings prints findings as indented text. What a rule does is said once,
-// after the last of its findings in a row. Defaults take one line unless showDefaults is set.
-func WriteFindings(w io.Writer, findings []finding.Finding, rules []rule.Info, showDefaults bool) {
-	shown, folded := Fold(findings, showDefaults)
+// Folded is findings, sorted by how much a reader needs each.
+type Folded struct {
+	Shown     []finding.Finding
+	Respelled []finding.Finding // what reads back in another spelling
+	Defaulted []finding.Finding
+}
+
+// Fold sets apart the defaults and the respellings, but for those that keep picks.
+func Fold(findings []finding.Finding, keep func(finding.Finding) bool) (folded Folded) {
+	for _, f := range findings {
+		switch {
+		case keep(f):
+			folded.Shown = append(folded.Shown, f)
+		case f.Kind == finding.Defaulted:
+			folded.Defaulted = append(folded.Defaulted, f)
+		case isRespelled(f):
+			folded.Respelled = append(folded.Respelled, f)
+		default:
+			folded.Shown = append(folded.Shown, f)
+		}
+	}
+	return folded
+}
+
+// RespelledFields names the fields that were respelled.
+func (folded Folded) RespelledFields() string {
+	var fields []string
+	for _, f := range folded.Respelled {
+		if name := f.Field[strings.LastIndexByte(f.Field, '.')+1:]; !slices.Contains(fields, name) {
+			fields = append(fields, name)
+		}
+	}
+	return strings.Join(fields, ", ")
+}
+
+// Write prints findings as indented text, without secrets. What a rule does is said once, after the last of its findings in a row.
+func (folded Folded) Write(w io.Writer, rules []rule.Info) {
 	var text strings.Builder
+	shown := RedactFindings(folded.Shown)
 	for i, f := range shown {
 		fmt.Fprintf(&text, "  %s %s\n", f.Kind, Printable(strings.TrimSpace(f.Field+" ("+f.Rule+")")))
 		details := Details(f)
@@ -29,22 +63,13 @@ func WriteFindings(w io.Writer, findings []finding.Finding, rules []rule.Info, s
 			}
 		}
 	}
-	if len(folded) > 0 {
-		fmt.Fprintf(&text, "  defaulted %s (--defaults shows them)\n", Count(len(folded), "field"))
+	if len(folded.Respelled) > 0 {
+		fmt.Fprintf(&text, "  respelled %s\n", Printable(folded.RespelledFields()))
+	}
+	if len(folded.Defaulted) > 0 {
+		fmt.Fprintf(&text, "  defaulted %s (--defaults shows them)\n", Count(len(folded.Defaulted), "field"))
 	}
 	_, _ = io.WriteString(w, text.String())
-}
-
-// Fold sets apart the defaults, unless they are asked for.
-func Fold(findings []finding.Finding, showDefaults bool) (shown, folded []finding.Finding) {
-	for _, f := range findings {
-		if f.Kind == finding.Defaulted && !showDefaults {
-			folded = append(folded, f)
-		} else {
-			shown = append(shown, f)
-		}
-	}
-	return shown, folded
 }
 
 // Rule looks a rule up. One that is unknown has its id and nothing else.

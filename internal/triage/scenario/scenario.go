@@ -283,3 +283,18 @@ func withoutIgnoredChanges(config *tfconfig.Node) *tfconfig.Node {
 	}
 	return bare
 }
+
+// MayHave reports whether a report could have a candidate, which only the provider's schema can settle.
+func MayHave(report *issue.Issue) bool {
+	namesSubject := report.Quotes("google_dataproc_") || report.Quotes("google_container_")
+	isFragment := func(n *tfconfig.Node) bool {
+		return !slices.Contains(topLevel, n.Name) && (len(n.Body) > 0 || !n.IsBlock() && (namesSubject || strings.Contains(n.Name, "_")))
+	}
+	return slices.ContainsFunc(report.Snippets, func(s issue.Snippet) bool {
+		return hasSubject(s.Config) || slices.ContainsFunc(s.Config.Body, isFragment)
+	}) ||
+		namesSubject && slices.ContainsFunc(report.Edits, func(e issue.Edit) bool { return e.To != "" && len(e.Subject) == 1 })
+}
+
+// IsAside reports whether the candidate is a variant that the report may never have run.
+func (s Scenario) IsAside() bool { return s.rank > shown }

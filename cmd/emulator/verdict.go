@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/triage/report"
+	"github.com/emulator/emulator/internal/triage/repro"
+	"github.com/emulator/emulator/internal/triage/verdict"
+)
+
+// verdictFlags are the flags that repro and check share.
+type verdictFlags struct {
+	settings    repro.Settings
+	format      string
+	json, quiet bool
+}
+
+func (f *verdictFlags) register(command *cobra.Command, timeout time.Duration) {
+	flags := command.Flags()
+	flags.StringVar(&f.settings.Providers.Mirror, "providers", "", "download nothing, and take providers from this unpacked mirror's `folder`")
+	flags.StringVar(&f.settings.Binary, "provider-binary", "", "run this `program` as the provider, to see that a fix works")
+	flags.StringVar(&f.settings.AsOf, "as-of", "", "behave as Google did in a month, written `YYYY-MM`")
+	flags.DurationVar(&f.settings.Timeout, "timeout", timeout, "the time limit of one run of a configuration")
+	flags.StringVar(&f.format, "format", "text", "the `form` to print: text, json or markdown")
+	flags.BoolVar(&f.json, "json", false, "the same as --format json")
+	flags.BoolVar(&f.quiet, "quiet", false, "print no progress")
+	command.MarkFlagsMutuallyExclusive("json", "format")
+}
+
+// give reaches a verdict and prints it. A signal ends the work, which then cleans up.
+func (f *verdictFlags) give(command *cobra.Command, reach func(context.Context, repro.Settings) (*verdict.Verdict, error)) (verdict.Symptom, error) {
+	write, badFormat := f.writer()
+	if err := errors.Join(badFormat, f.settle()); err != nil {
+		return "", err
+	}
+	f.settings.Progress = func(doing string) {
+		if !f.quiet {
+			command.PrintErrln("emulator:", report.Printable(report.RedactText(doing)))
+		}
+	}
+	ctx, stop := signal.NotifyContext(command.Context(), forwardedSignals()...)
+	defer stop()
+	signal.Ignore(syscall.SIGPIPE) // a reader that leaves must not skip the clean-up
+	v, err := reach(ctx, f.settings)
+	switch {
+	case ctx.Err() != nil:
+		command.PrintErrln("emulator: interrupted")
+		return "", exitStatus(statusSignalled + int(syscall.SIGINT))
+	case err != nil:
+		return "", printable(err)
+	}
+	return v.Symptom, write(v, command.OutOrStdout())
+}
+
+// settle checks the flags before any long work.
+func (f *verdictFlags) settle() (err error) {
+	s := &f.settings
+	if _, err := era.Parse(s.AsOf); s.AsOf != "" && err != nil {
+		return err
+	}
+	if s.Timeout <= 0 {
+		return errors.New("--timeout must be more than zero")
+	}
+	if s.Binary == "" {
+		return nil
+	}
+	if info, err := os.Stat(s.Binary); err != nil || info.IsDir() {
+		return fmt.Errorf("--provider-binary: %s is not a program", s.Binary)
+	}
+	s.Binary, err = filepath.Abs(s.Binary)
+	return err
+}
+
+func (f *verdictFlags) writer() (func(*verdict.Verdict, io.Writer) error, error) {
+	switch {
+	case f.json || f.format == "json":
+		return func(v *verdict.Verdict, w io.Writer) error { return printJSON(w, v) }, nil
+	case f.format == "text":
+		return (*verdict.Verdict).WriteText, nil
+	case f.format == "markdown":
+		return (*verdict.Verdict).WriteMarkdown, nil
+	default:
+		return nil, fmt.Errorf("--format takes text, json or markdown, not %q", f.format)
+	}
+}

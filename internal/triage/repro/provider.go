@@ -1,0 +1,151 @@
+package repro
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/launch/terraform"
+	"github.com/emulator/emulator/internal/triage/complete"
+	"github.com/emulator/emulator/internal/triage/release"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
+)
+
+// provider is a release that is ready to run.
+type provider struct {
+	name, version string
+	env           []string
+	shapes        tfconfig.Shapes
+}
+
+// ownBinary is the version of a provider that the user built.
+const ownBinary = "dev"
+
+// releases lists what can be had of a provider, the oldest first. A registry that does not answer may still have a mirror in the user's settings.
+func (s *session) releases(ctx context.Context, name string) (versions, notes []string, err error) {
+	versions, err = s.Providers.Releases(ctx, s.program, name)
+	if err != nil && s.Providers == (terraform.Providers{}) {
+		return release.Known(), []string{"the registry's list of releases could not be had, so newer ones than the emulator knows are missing"}, nil
+	}
+	return release.Sorted(versions), nil, err
+}
+
+// choose picks the release and the month.
+func (s *session) choose(ctx context.Context) (chosen provider, notes []string, err error) {
+	said := s.report.Provider
+	wanted := release.Wanted{Version: said.Version, Constraint: said.Constraint, Date: s.report.Date}
+	if said.Pulumi != "" {
+		var known bool
+		wanted.Version, known = release.Wrapped(said.Pulumi)
+		notes = append(notes, fmt.Sprintf("pulumi-gcp %s %s %s", said.Pulumi, map[bool]string{true: "wraps", false: "is taken to wrap"}[known], wanted.Version))
+	}
+	if said.IsPulumi {
+		notes = append(notes, "the Terraform resources beneath the program were run; Pulumi's own layer was not tried")
+	}
+	chosen = provider{name: terraform.Google, version: cmp.Or(s.Version, wanted.Version)}
+	if said.Beta {
+		chosen.name = terraform.GoogleBeta
+	}
+	if s.Binary != "" {
+		s.setDate(wanted.Version)
+		return provider{name: terraform.Google, version: ownBinary}, notes, nil
+	}
+	if s.Providers.Mirror == "" && (s.Version != "" || !release.Date(chosen.version).IsZero()) {
+		s.setDate(cmp.Or(wanted.Version, chosen.version))
+		return chosen, notes, nil
+	}
+	available, more, err := s.releases(ctx, chosen.name)
+	if notes = append(notes, more...); err == nil && len(available) == 0 {
+		missing := chosen.name
+		chosen.name = map[bool]string{true: terraform.Google, false: terraform.GoogleBeta}[said.Beta]
+		available, _, err = s.releases(ctx, chosen.name)
+		notes = append(notes, "the mirror has no "+missing+", so "+chosen.name+" stands in")
+	}
+	switch {
+	case err != nil:
+		return chosen, nil, err
+	case len(available) == 0:
+		return chosen, nil, fmt.Errorf("%s holds no release of hashicorp/google for this machine, as HOST/hashicorp/google/VERSION/OS_ARCH/", s.Providers.Mirror)
+	case s.Version != "" && !slices.Contains(available, s.Version):
+		return chosen, nil, fmt.Errorf("%s %s is not in the mirror, whose nearest release is %s", chosen.name, s.Version, release.Nearest(s.Version, available))
+	}
+	reported, why := wanted.Resolve(available)
+	if s.setDate(cmp.Or(wanted.Version, s.Version, reported)); s.Version != "" {
+		return chosen, notes, nil
+	}
+	if chosen.version = release.Nearest(reported, available); why != "" {
+		notes = append(notes, why)
+	}
+	if chosen.version != reported {
+		source := map[bool]string{true: "registry", false: "mirror"}[s.Providers.Mirror == ""]
+		notes = append(notes, fmt.Sprintf("%s is not in the %s; %s is the nearest", reported, source, chosen.version))
+	}
+	return chosen, notes, nil
+}
+
+// setDate takes the report's day, else that of its release. A day before the release cannot be the report's.
+func (s *session) setDate(version string) {
+	const slack = 45 * 24 * time.Hour
+	released := release.Date(version)
+	if s.day = s.report.Date; s.day.Add(slack).Before(released) || s.day.After(time.Now().Add(slack)) {
+		s.day = released
+	}
+	if month, err := era.Parse(s.AsOf); err == nil && era.Of(s.day) != month {
+		s.day = month.Start()
+	}
+	if !s.day.IsZero() {
+		s.month = era.Of(s.day).String()
+	}
+}
+
+// load gets a release, and asks it for its schema.
+func (s *session) load(ctx context.Context, name, version string) (*provider, error) {
+	path := s.Binary
+	if version != ownBinary {
+		var err error
+		downloading := func() { s.Progress("downloading " + name + " " + version) }
+		if path, err = s.Providers.Locate(ctx, s.program, name, version, downloading); err != nil {
+			return nil, err
+		}
+	}
+	folder, err := os.MkdirTemp(s.folder, "")
+	if err != nil {
+		return nil, err
+	}
+	// Nothing of the user's environment reaches a stranger's configuration.
+	bare := []string{"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + folder, "TMPDIR=" + s.folder, "TEMP=" + s.folder}
+	p := &provider{name: name, version: version}
+	if p.env, err = (terraform.Installation{Binary: path}).Apply(bare, folder); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(folder, requirementFile), []byte(terraform.Requirement(name, "")), 0o600); err != nil {
+		return nil, err
+	}
+	s.Progress("reading the schema of " + name + " " + version)
+	ctx, cancel := s.limited(ctx)
+	defer cancel()
+	schemas, err := terraform.Workspace{Program: s.program, Dir: folder, Env: p.env}.Schemas(ctx, complete.Types)
+	if err != nil {
+		return nil, fmt.Errorf("%s %s does not start: %w", name, version, err)
+	}
+	p.shapes = tfconfig.ShapesOf(schemas)
+	return p, nil
+}
+
+const requirementFile = "versions.tf"
+
+// timeLimit is the cause of a run's end that took too long.
+type timeLimit time.Duration
+
+func (t timeLimit) Error() string {
+	return fmt.Sprintf("the run passed its time limit of %s; --timeout sets another", time.Duration(t))
+}
+
+func (s Settings) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, s.Timeout, timeLimit(s.Timeout))
+}
