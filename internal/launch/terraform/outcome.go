@@ -13,9 +13,11 @@ type Outcome struct {
 	Errors []Diagnostic
 	// Actions are the planned ones, such as update or replace, by the resource's address.
 	Actions map[string]string
-	// Panic is the provider's, with the function that it was in.
-	Panic string
+	Panic   Panic
 }
+
+// Panic is a provider's, with the innermost of its own functions. It is empty if there was none.
+type Panic struct{ Message, Function, Place string }
 
 // Diagnostic is one error.
 type Diagnostic struct {
@@ -62,18 +64,17 @@ func readOutcome(out output) Outcome {
 }
 
 var (
+	providerLog   = lazy.Regexp(`(?m)^\S+ \[\w+\] +provider\.\S+?(?:: |$)`)
 	panicLine     = lazy.Regexp(`(?m)^(?:panic|fatal error): .*`)
-	providerFrame = lazy.Regexp(`terraform-provider-google\S*?/(\w+\.[\w.()*]+)\([^\n]*\n\s+\S*?([\w.]+\.go:\d+)`)
+	providerFrame = lazy.Regexp(`terraform-provider-google[\w./-]*/\w+\.([\w.()*]+)\([^\n]*\n\s+\S*?([\w.]+\.go:\d+)`)
 )
 
-func panicIn(stderr string) string {
-	_, stack, found := strings.Cut(stderr, "Stack trace from the ")
-	message := strings.TrimSpace(panicLine().FindString(stack))
-	if !found || message == "" {
-		return ""
+// panicIn reads a stack, which OpenTofu prints as the provider's log and Terraform as it is.
+func panicIn(stderr string) Panic {
+	stack := providerLog().ReplaceAllString(stderr, "")
+	frame := providerFrame().FindStringSubmatch(stack)
+	if frame == nil {
+		return Panic{}
 	}
-	if frame := providerFrame().FindStringSubmatch(stack); frame != nil {
-		message += ", in " + frame[1] + " (" + frame[2] + ")"
-	}
-	return message
+	return Panic{strings.TrimSpace(panicLine().FindString(stack)), frame[1], frame[2]}
 }

@@ -203,7 +203,9 @@ func (s *step) attribute(node *tfconfig.Node, field *tfconfig.Shape, at site) bo
 	at.typ, at.required = field.Type, field.Required
 	source, origin := s.rewrite(node.Expr, at)
 	if source == "" {
-		s.notes.add(notGiven, node.Name)
+		if s.notes.add(notGiven, node.Name); s.report.Names(node.Name) && isSubject(at.owner.Type()) {
+			s.miss("the report speaks of %s, and does not give its value", node.Name)
+		}
 		return false
 	}
 	node.Expr, node.Origin = source, max(node.Origin, origin)
@@ -227,7 +229,7 @@ func (s *step) isKnown(node *tfconfig.Node, at site) bool {
 func (s *step) addRequired(block *tfconfig.Node, shape *tfconfig.Shape, at site) {
 	for _, name := range shape.Names() {
 		field := shape.Field(name)
-		if !field.Required || block.Get(name) != nil {
+		if !field.Required || block.Get(name) != nil || s.report.Quotes("insufficient "+name+" blocks") || s.report.Quotes(`argument "`+name+`" is required`) {
 			continue
 		}
 		node := &tfconfig.Node{Name: name, Origin: tfconfig.MadeUp}

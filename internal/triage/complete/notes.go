@@ -43,6 +43,9 @@ func (n *notes) add(t topic, item string) {
 
 func (n *notes) lines() (lines []string) {
 	for t, items := range n {
+		if topic(t) == notRun {
+			items = slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(n[standsIn], item) })
+		}
 		if len(items) > mostListed && topic(t) != neverRun {
 			items = append(slices.Clone(items[:mostListed]), fmt.Sprintf("and %d more", len(items)-mostListed))
 		}

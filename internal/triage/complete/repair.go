@@ -28,30 +28,25 @@ func (r *Result) Origin(step int, at Spot) tfconfig.Origin {
 	return origin
 }
 
-// Drop takes an optional attribute or block out of every step, and reports whether there was one.
+// Drop takes an attribute out of every step, with the blocks that cannot do without it. It reports whether it could.
 func (r *Result) Drop(at Spot) (found bool) {
 	for _, config := range r.Steps {
-		resource := config.Get(at.Resource)
-		for path := at.Path; resource != nil && len(path) > 0; path = path[:len(path)-1] {
-			node, field := resource.Get(path...), r.shapes[resource.Type()].Field(path...)
-			if node == nil || field == nil || len(path) < len(at.Path) && len(node.Content().Body) > 0 && !r.lacksRequired(node, field) {
-				break
-			}
-			if len(path) == 1 && field.Required {
-				break
-			}
-			resource.Remove(node)
+		resource, path := config.Get(at.Resource), at.Path
+		if resource.Get(path...) == nil {
+			continue
+		}
+		shape := r.shapes[resource.Type()]
+		isNeeded := func() bool { field := shape.Field(path...); return field != nil && field.Required }
+		for len(path) > 1 && (isNeeded() || len(resource.Get(path[:len(path)-1]...).Content().Body) == 1) {
+			path = path[:len(path)-1]
+		}
+		if !isNeeded() {
+			resource.Remove(resource.Get(path...))
+			r.notes.add(dropped, path[len(path)-1])
 			found = true
 		}
 	}
-	if found {
-		r.notes.add(dropped, at.Path[len(at.Path)-1])
-	}
 	return found
-}
-
-func (r *Result) lacksRequired(block *tfconfig.Node, shape *tfconfig.Shape) bool {
-	return slices.ContainsFunc(shape.Names(), func(name string) bool { return shape.Field(name).Required && block.Get(name) == nil })
 }
 
 // Suspects returns the values of a resource that are not the report's own and that a message names, the most made up first.
@@ -95,5 +90,12 @@ func (r *Result) Mend(at Spot, message string) (mended bool) {
 			}
 		}
 	}
-	return mended || r.Drop(at)
+	if mended {
+		return true
+	}
+	isGiven := r.Origin(len(r.Steps)-1, at) == tfconfig.Given
+	if mended = r.Drop(at); mended && (isGiven || r.report.Names(at.Path[len(at.Path)-1])) {
+		r.miss("%s could not be given a value: %s", strings.Join(at.Path, "."), message)
+	}
+	return mended
 }

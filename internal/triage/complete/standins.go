@@ -52,6 +52,10 @@ var companions = []companion{
 		kind: "google_dataproc_batch", add: "pyspark_batch {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
 		unless: []string{"spark_batch", "spark_r_batch", "spark_sql_batch"},
 	},
+	{
+		kind: "google_dataproc_workflow_template", add: "jobs {\nspark_job {\nmain_class = \"Main\"\n}\n}",
+		unless: []string{"jobs.spark_job", "jobs.pyspark_job", "jobs.hadoop_job", "jobs.hive_job", "jobs.pig_job", "jobs.presto_job", "jobs.spark_r_job", "jobs.spark_sql_job"},
+	},
 	{kind: "google_dataproc_session_template", add: `location = "REGION"`},
 }
 
@@ -125,18 +129,41 @@ func (s *step) addStandIns() {
 	for _, user := range users {
 		for _, n := range needs {
 			node := user.Get(strings.Split(n.path, ".")...)
-			if user.Type() != n.kind || node == nil || node.Expr == `""` || strings.Contains(node.Expr, n.needs+".") || s.shapes[n.needs] == nil {
+			if user.Type() != n.kind || node == nil || node.Expr == `""` || s.shapes[n.needs] == nil {
 				continue
 			}
-			if needed := s.provide(user, node, n.needs); needed != nil {
+			needed := s.referredTo(node)
+			if needed == nil {
+				needed = s.provide(user, node, n.needs)
 				items, _ := tfconfig.Items(cmp.Or(user.Get("depends_on"), &tfconfig.Node{}).Expr)
 				user.Set(tfconfig.Attribute("depends_on", tfconfig.List(append(items, needed.Key())...)))
 			}
+			s.placeBeside(user, needed, node)
 		}
 	}
 }
 
-// provide returns the resource that an attribute names, which it makes if the configuration has none; nil if the name is not known.
+func (s *step) referredTo(attribute *tfconfig.Node) *tfconfig.Node {
+	for _, resource := range s.resources.Body {
+		if strings.Contains(attribute.Expr, resource.Key()+".") || strings.Contains(attribute.Expr, resource.Key()+"[") {
+			return resource
+		}
+	}
+	return nil
+}
+
+// placeBeside puts a pool or a job where its cluster is, if the report does not say where it is.
+func (s *step) placeBeside(user, cluster, attribute *tfconfig.Node) {
+	for _, name := range []string{"project", "location", "region"} {
+		own, other := user.Get(name), cluster.Get(name)
+		isOpen := own != nil && own.Origin > tfconfig.FromPlan || own == nil && other != nil && (user.Partial || other.Origin == tfconfig.MadeUp)
+		if value := s.constant(other); isOpen && value != "" && s.shapes[user.Type()].Field(name) != nil && !strings.HasSuffix(attribute.Name, "_uri") {
+			user.Set(tfconfig.Attribute(name, tfconfig.Quote(value)).Mark(tfconfig.MadeUp))
+		}
+	}
+}
+
+// provide returns the resource that an attribute names, which it makes if the configuration has none.
 func (s *step) provide(user, attribute *tfconfig.Node, kind string) *tfconfig.Node {
 	name := s.constant(attribute)
 	others := slices.DeleteFunc(s.resources.Resources(), func(r *tfconfig.Node) bool { return r.Type() != kind })
@@ -147,29 +174,34 @@ func (s *step) provide(user, attribute *tfconfig.Node, kind string) *tfconfig.No
 		}
 	}
 	if len(others) > 0 && attribute.Origin >= tfconfig.MadeUpValue && others[0].Get("count") == nil && others[0].Get("for_each") == nil {
-		attribute.Expr = others[0].Key() + map[bool]string{true: ".id", false: ".name"}[strings.Contains(name, "/")]
-		return nil
+		if attribute.Expr = others[0].Key() + ".name"; strings.Contains(name, "/") {
+			attribute.Expr = others[0].Key() + ".id"
+		}
+		return others[0]
 	}
 	if name == "" {
 		name, attribute.Expr, attribute.Origin = "example", s.localised(tableValue(site{path: []string{attribute.Name}}), site{owner: user}, "example"), tfconfig.MadeUpValue
 	}
 	project, location := s.placeOfResource(user)
-	if user.Type() == gkePool && cmp.Or(user.Get("location"), user.Get("zone"), user.Get("region")) == nil {
-		location = s.place.zone
-	}
 	project = cmp.Or(names.Segment(name, "projects"), project)
 	location = cmp.Or(names.Segment(name, "locations"), names.Segment(name, "regions"), names.Segment(name, "zones"), location)
 
+	where := "location"
+	if kind == dataprocCluster {
+		where = "region"
+	}
 	standIn := tfconfig.Resource(kind, "stand_in_"+strings.ReplaceAll(validName(names.Last(name)), "-", "_"),
 		tfconfig.Attribute(idAttribute(kind), tfconfig.Quote(names.Last(name))), tfconfig.Attribute("project", tfconfig.Quote(project)),
-		tfconfig.Attribute(map[bool]string{true: "region", false: "location"}[kind == dataprocCluster], tfconfig.Quote(location)))
+		tfconfig.Attribute(where, tfconfig.Quote(location)))
 	standIn.Mark(tfconfig.MadeUp).Partial = true
 	if kind == gkeCluster {
 		s.addMissing(standIn, s.madeUp(standIn, "remove_default_node_pool = true\nip_allocation_policy {}\nrelease_channel {\nchannel = \"UNSPECIFIED\"\n}\n"+workloadPool), false)
 	}
 	s.addCompanions(standIn)
 	standIn.Set(tfconfig.Block("lifecycle", tfconfig.Attribute("ignore_changes", "all")).Mark(tfconfig.MadeUp))
-	s.notes.add(standsIn, kind+" "+names.Last(name))
+	if attribute.Origin != tfconfig.StandsIn { // its reference is listed already
+		s.notes.add(standsIn, kind+" "+names.Last(name))
+	}
 	s.resources.Set(standIn)
 	s.standIns = append(s.standIns, standIn)
 	return standIn

@@ -64,9 +64,10 @@ var (
 // maxEdits bounds the edits that are kept.
 const maxEdits = 100
 
-func proseEdits(prose []line) (edits []Edit) {
+// proseEdits reads the sentences. A title tells of a change that was made, unless the trouble comes with every run.
+func proseEdits(prose []line, title line, recurs bool) (edits []Edit) {
 	for _, l := range prose {
-		if len(l.text) > 2000 || isOutput().MatchString(l.text) || len(edits) > maxEdits {
+		if len(l.text) > 2000 || isOutput().MatchString(l.text) && l != title || len(edits) > maxEdits {
 			continue
 		}
 		for _, words := range sentences(l.text) {
@@ -74,7 +75,7 @@ func proseEdits(prose []line) (edits []Edit) {
 				continue
 			}
 			for _, edit := range editsIn(words) {
-				edit.Line, edit.Post, edit.Told = l.number, l.post, isTold().MatchString(words) || isStep(l.text)
+				edit.Line, edit.Post, edit.Told = l.number, l.post, isTold().MatchString(words) || isStep(l.text) || l == title && !recurs
 				edit.Later = laterStep().MatchString(l.text)
 				edits = append(edits, edit)
 			}
@@ -196,7 +197,8 @@ func expression(written string) string {
 
 var (
 	commented     = lazy.Regexp(`^\s*"?([\w.:-]+)"?\s*(?:=\s*("[^"]*"|[^#"]*?|\[[^#]*\])|\{)\s*,?\s*(?:#+|\s//)\s*(.*)$`)
-	commentTo     = lazy.Regexp(`(?i)(?:\b(?:` + changeVerbs + `|set)\b.*?\bto|^(?:then|later|afterwards|step 2):?|->|=>) ` + value)
+	commentTo     = lazy.Regexp(`(?i)(?:\b(?:` + changeVerbs + `|set)\b.*?\bto|->|=>) ` + value)
+	commentThen   = lazy.Regexp(`(?i)^(?:then|later|afterwards|step 2):? ` + value + `$`)
 	commentFrom   = lazy.Regexp(`(?i)\b(?:was|previously|originally|initially|before:|from):? ` + value)
 	commentAdd    = lazy.Regexp(`(?i)\b(?:add(?:ed|ing)?|new)\b.*\b(?:this|later|after|second|step)|^<?-* ?(?:added|new)\W*$|\b(?:this|line|block) (?:is |was )?added`)
 	commentRemove = lazy.Regexp(`(?i)\b(?:remov\w+|delet\w+|comment(?:ed)? out|comment this)\b.*\b(?:this|later|after|second|step|out)|^<?-* ?removed?\W*$`)
@@ -215,6 +217,9 @@ func commentEdits(lines []line) (edits []Edit) {
 		}
 		edit := Edit{Line: l.number, Post: l.post, Subject: []string{m[1]}, Told: true, InCode: true}
 		to, from := commentTo().FindStringSubmatch(m[3]), commentFrom().FindStringSubmatch(m[3])
+		if to == nil {
+			to = commentThen().FindStringSubmatch(m[3])
+		}
 		switch {
 		case m[2] != "" && (to != nil || from != nil):
 			edit.From, edit.To = cmp.Or(expression(last(from)), m[2]), cmp.Or(expression(last(to)), m[2])

@@ -24,6 +24,7 @@ type Issue struct {
 	Provider Provider
 	Date     time.Time // zero if the text has none
 
+	title []string        // its words
 	prose string          // in lower case, with the plans
 	words map[string]bool // of prose
 }
@@ -64,9 +65,14 @@ func Read(r io.Reader) (*Issue, error) {
 		return nil, err
 	}
 	i := &Issue{}
-	prose := i.findSnippets(lines)
+	prose := slices.DeleteFunc(i.findSnippets(lines), func(l line) bool { return strings.TrimSpace(l.text) == "" || boilerplate().MatchString(l.text) })
+	var title line
+	if len(prose) > 0 && (len(i.Snippets) == 0 || prose[0].number < i.Snippets[0].Line) {
+		title = prose[0]
+	}
+	i.title = wordSyntax().FindAllString(title.text, -1)
 	i.keepProse(prose)
-	i.Edits = slices.Concat(commentEdits(lines), proseEdits(prose))
+	i.Edits = slices.Concat(commentEdits(lines), proseEdits(prose, title, recurring().MatchString(i.prose)))
 	i.Provider = findProvider(slices.Concat(prose, logged), i.Snippets)
 	i.Date = findDate(prose, firstLogged)
 	return i, nil
@@ -100,7 +106,15 @@ func tidy(l paste.Line) []string {
 	return []string{text}
 }
 
-var wordSyntax = lazy.Regexp(`\w+`)
+var (
+	wordSyntax = lazy.Regexp(`\w+`)
+	// boilerplate is what an issue's template says, whatever the issue.
+	boilerplate = lazy.Regexp(`(?i)^\W*(?:panic output\W*$|debug output\W*$|please (?:vote|do not leave|provide)|if (?:you are interested|an issue is assigned|terraform produced))|^\s*<!--.*-->\s*$`)
+	recurring   = lazy.Regexp(`\b(?:every|each|subsequent) (?:time|run|plan|apply|terraform|later)|\balways\b|perma|perpetual`)
+)
+
+// Title returns the words of the first line.
+func (i *Issue) Title() []string { return i.title }
 
 func (i *Issue) keepProse(prose []line) {
 	var all strings.Builder

@@ -24,7 +24,7 @@ type Provider struct {
 const (
 	// Terraform's own versions and Kubernetes' start with 0 or 1.
 	number    = `v?((?:[2-9]|1\d)\.(?:\d{1,3}|x)(?:\.(?:\d{1,2}|x))?)(?:[^\w-]|_x|$)`
-	filler    = `(?:[\s:=(\["'*,@/_|` + "`" + `]|-*>|- |\b(?:version|ver|provider|release|plugin|is|was|at|to|of|on|in|terraform)s?\b)*`
+	filler    = `(?:[\s:=(\[\]"'*,@/_|` + "`" + `]|-*>|- |\b(?:version|ver|provider|release|plugin|is|was|at|to|of|on|in|terraform)s?\b)*`
 	bound     = `(?:~>|>=?|<=?) *v?\d+(?:\.\d+){0,2}`
 	aProvider = `(?:\bgoogle(?:[- ]beta)?|\bprovider)`
 )
@@ -46,6 +46,7 @@ var (
 	constrained = lazy.Regexp(`(?i)` + aProvider + `[^\d<>~-]{0,20}(` + bound + `(?:, *` + bound + `)*)`)
 	otherThing  = lazy.Regexp(`(?i)fixed|shipped|released in|work(?:s|ed)\b|downgrad|roll(?:ed|ing)? ?back|image|spark|helm|module|python|provider[./ ]\S*(?:random|null|external|kubernetes|vault|time|local|tls|template|aws)`)
 	pulumiGCP   = lazy.Regexp(`(?i)\b(?:pulumi[-_/.])?gcp(?:/sdk/v\d)?[\s"':=@^~]+(?:provider |version )*v?([4-9]\.\d+\.\d+|1\d\.\d+\.\d+)`)
+	providerURN = lazy.Regexp(`providers:gcp::default_(\d+_\d+_\d+)`)
 	anyVersion  = lazy.Regexp(`(?:^|[\s(])v?([4-9]\.\d+\.\d+)\b`)
 )
 
@@ -70,11 +71,17 @@ func findProvider(prose []line, snippets []Snippet) Provider {
 			}
 		}
 	}
+	isOther := func(s sighting) int {
+		if s.Beta != usesBeta {
+			return 1
+		}
+		return 0
+	}
 	var found Provider
 	if len(seen) > 0 {
 		// Of a version that worked and one that does not, the newer is the one that the report is about.
 		found = slices.MinFunc(seen, func(a, b sighting) int {
-			return cmp.Or(a.post-b.post, a.rank-b.rank, release.Compare(b.Version, a.Version))
+			return cmp.Or(a.post-b.post, a.rank-b.rank, isOther(a)-isOther(b), release.Compare(b.Version, a.Version))
 		}).Provider
 	}
 	found.Beta = usesBeta || len(seen) > 0 && !slices.ContainsFunc(seen, func(s sighting) bool { return !s.Beta && s.rank < 4 }) && found.Beta
@@ -140,6 +147,11 @@ func constraintAt(path []string, node *tfconfig.Node) string {
 }
 
 func pulumiVersion(prose []line) string {
+	for _, l := range prose {
+		if m := providerURN().FindStringSubmatch(l.text); m != nil {
+			return strings.ReplaceAll(m[1], "_", ".")
+		}
+	}
 	for _, syntax := range []*regexp.Regexp{pulumiGCP(), anyVersion()} {
 		for _, l := range prose {
 			if m := syntax.FindStringSubmatch(l.text); m != nil && (syntax == pulumiGCP() || !otherThing().MatchString(l.text) && !isTable(l.text)) {

@@ -104,27 +104,33 @@ type Wanted struct {
 	Date       time.Time
 }
 
-// Resolve returns the release that a report most likely ran, among the known ones and some more.
-// The note says why, unless the report names it.
-func (w Wanted) Resolve(available []string) (v, note string) {
+// Choose returns the release that a report most likely ran, and the available one that stands for it.
+// The note says why the former, unless the report names it.
+func (w Wanted) Choose(available []string) (reported, chosen, note string) {
 	if w.Version != "" {
-		return w.Version, ""
+		return w.Version, Nearest(w.Version, available), ""
 	}
-	constraint, _ := version.NewConstraint(w.Constraint) // none allows all
-	allows := func(v string) bool { return constraint.Check(version.Must(version.NewVersion(v))) }
-	for _, pool := range [][]string{available, Known()} {
-		allowed := slices.DeleteFunc(slices.Clone(pool), func(v string) bool { return !allows(v) })
-		released := slices.DeleteFunc(slices.Clone(allowed), func(v string) bool {
-			return !w.Date.IsZero() && cmp.Or(Date(v), time.Now()).After(w.Date)
-		})
-		switch {
-		case len(released) > 0:
-			return released[len(released)-1], w.why(released[len(released)-1])
-		case len(allowed) > 0:
-			return allowed[0], fmt.Sprintf("the report names no exact release; %s is the nearest to its date that fits", allowed[0])
-		}
+	all := w.allowed(Sorted(slices.Concat(Known(), available)))
+	released := slices.DeleteFunc(slices.Clone(all), func(v string) bool {
+		return !w.Date.IsZero() && cmp.Or(Date(v), time.Now()).After(w.Date)
+	})
+	if reported = all[0]; len(released) > 0 {
+		reported = released[len(released)-1]
 	}
-	return Wanted{Date: w.Date}.Resolve(available)
+	if chosen = Nearest(reported, w.allowed(available)); w.Date.IsZero() {
+		reported = chosen
+	}
+	return reported, chosen, w.why(reported)
+}
+
+// allowed returns the versions that meet the constraint; all if none does.
+func (w Wanted) allowed(versions []string) []string {
+	constraint, _ := version.NewConstraint(w.Constraint) // one that cannot be read allows all
+	fitting := slices.DeleteFunc(slices.Clone(versions), func(v string) bool { return !constraint.Check(version.Must(version.NewVersion(v))) })
+	if len(fitting) == 0 {
+		return versions
+	}
+	return fitting
 }
 
 func (w Wanted) why(v string) string {

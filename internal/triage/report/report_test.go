@@ -63,7 +63,7 @@ func TestWriteFindings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got strings.Builder
-			report.WriteFindings(&got, tc.findings, rules, tc.defaults)
+			report.Fold(tc.findings, func(finding.Finding) bool { return tc.defaults }).Write(&got, rules)
 			if diff := cmp.Diff(tc.want, got.String()); diff != "" {
 				t.Errorf("text (-want +got):\n%s", diff)
 			}

@@ -1,6 +1,7 @@
 package repro
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -59,13 +60,17 @@ func (j *judge) dropAll(signs []trial.Sign) (dropped bool) {
 	return dropped
 }
 
-// needsWhatIsNotShown reports whether a refusal asks for more of a resource that the report shows only in part.
+// needsWhatIsNotShown reports whether a first step's failure comes of a part's being run without the whole.
 func (j *judge) needsWhatIsNotShown(f *trial.Failure) bool {
-	if len(f.Signs) == 0 || !asksForMore().MatchString(f.Message) || j.report.Quotes(asksForMore().FindString(f.Message)) {
+	if len(f.Signs) == 0 || j.report.Quotes(gist(strings.TrimLeft(f.Message, "0123456789: "))) {
 		return false
 	}
+	if f.Refusal != nil && f.Refusal.Status == http.StatusNotFound {
+		return !j.report.Quotes("404")
+	}
 	resource := j.completed.Steps[0].Get(f.Signs[0].Block)
-	return resource != nil && resource.Partial
+	return resource != nil && resource.Partial &&
+		(asksForMore().MatchString(f.Message) && !j.report.Quotes(asksForMore().FindString(f.Message)) || f.Symptom == verdict.ProviderError && !j.report.SpeaksOfFailure())
 }
 
 // mend takes back what we made up and was refused. It reports whether anything changed.

@@ -1,7 +1,6 @@
 package repro
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -151,9 +150,8 @@ func (j *judge) conclude() (a *attempt) {
 		a.isPartial = true
 	case len(j.doubts) > 0:
 		a = unrunnable("the symptom depends on a value that is not shown", j.doubts[0])
-	case j.scenario.Untold > 0:
-		a = unrunnable("the first step shows nothing, and the second is not known",
-			fmt.Sprintf("line %d tells of a change, but not of which attribute to which value", j.scenario.Untold))
+	case j.scenario.Lacks != "":
+		a = unrunnable("what the report shows runs cleanly, but it is not all", j.scenario.Lacks)
 	default:
 		a = &attempt{weight: clean}
 		a.Symptom, a.Summary = verdict.NotReproduced, settled(len(j.completed.Steps))

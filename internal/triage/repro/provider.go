@@ -42,29 +42,30 @@ func (s *session) choose(ctx context.Context) (chosen provider, notes []string, 
 	if said.Pulumi != "" {
 		var known bool
 		wanted.Version, known = release.Wrapped(said.Pulumi)
-		notes = append(notes, fmt.Sprintf("pulumi-gcp %s %s %s", said.Pulumi, map[bool]string{true: "wraps", false: "is taken to wrap"}[known], wanted.Version))
+		if notes = append(notes, "pulumi-gcp "+said.Pulumi+" wraps "+wanted.Version); !known {
+			notes[0] += ", by an estimate from its number"
+		}
 	}
 	if said.IsPulumi {
 		notes = append(notes, "the Terraform resources beneath the program were run; Pulumi's own layer was not tried")
 	}
 	chosen = provider{name: terraform.Google, version: cmp.Or(s.Version, wanted.Version)}
+	other := terraform.GoogleBeta
 	if said.Beta {
-		chosen.name = terraform.GoogleBeta
+		chosen.name, other = other, chosen.name
 	}
 	if s.Binary != "" {
-		s.setDate(wanted.Version)
+		s.setDate(wanted.Version, "")
 		return provider{name: terraform.Google, version: ownBinary}, notes, nil
 	}
 	if s.Providers.Mirror == "" && (s.Version != "" || !release.Date(chosen.version).IsZero()) {
-		s.setDate(cmp.Or(wanted.Version, chosen.version))
+		s.setDate(wanted.Version, chosen.version)
 		return chosen, notes, nil
 	}
 	available, more, err := s.releases(ctx, chosen.name)
 	if notes = append(notes, more...); err == nil && len(available) == 0 {
-		missing := chosen.name
-		chosen.name = map[bool]string{true: terraform.Google, false: terraform.GoogleBeta}[said.Beta]
+		notes, chosen.name = append(notes, "the mirror has no "+chosen.name+", so "+other+" stands in"), other
 		available, _, err = s.releases(ctx, chosen.name)
-		notes = append(notes, "the mirror has no "+missing+", so "+chosen.name+" stands in")
 	}
 	switch {
 	case err != nil:
@@ -74,26 +75,30 @@ func (s *session) choose(ctx context.Context) (chosen provider, notes []string, 
 	case s.Version != "" && !slices.Contains(available, s.Version):
 		return chosen, nil, fmt.Errorf("%s %s is not in the mirror, whose nearest release is %s", chosen.name, s.Version, release.Nearest(s.Version, available))
 	}
-	reported, why := wanted.Resolve(available)
-	if s.setDate(cmp.Or(wanted.Version, s.Version, reported)); s.Version != "" {
+	reported, nearest, why := wanted.Choose(available)
+	chosen.version = cmp.Or(s.Version, nearest)
+	if s.setDate(wanted.Version, chosen.version); s.Version != "" {
 		return chosen, notes, nil
 	}
-	if chosen.version = release.Nearest(reported, available); why != "" {
+	if why != "" {
 		notes = append(notes, why)
 	}
 	if chosen.version != reported {
-		source := map[bool]string{true: "registry", false: "mirror"}[s.Providers.Mirror == ""]
+		source := "mirror"
+		if s.Providers.Mirror == "" {
+			source = "registry"
+		}
 		notes = append(notes, fmt.Sprintf("%s is not in the %s; %s is the nearest", reported, source, chosen.version))
 	}
 	return chosen, notes, nil
 }
 
-// setDate takes the report's day, else that of its release. A day before the release cannot be the report's.
-func (s *session) setDate(version string) {
+// setDate takes the report's day, else that of the release that it names, else that of the one that runs.
+// A day before the named release cannot be the report's.
+func (s *session) setDate(named, run string) {
 	const slack = 45 * 24 * time.Hour
-	released := release.Date(version)
-	if s.day = s.report.Date; s.day.Add(slack).Before(released) || s.day.After(time.Now().Add(slack)) {
-		s.day = released
+	if s.day = s.report.Date; s.day.IsZero() || s.day.Add(slack).Before(release.Date(named)) || s.day.After(time.Now().Add(slack)) {
+		s.day = release.Date(cmp.Or(named, run))
 	}
 	if month, err := era.Parse(s.AsOf); err == nil && era.Of(s.day) != month {
 		s.day = month.Start()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/explain/finding"
@@ -41,7 +42,7 @@ func byReplay(ctx context.Context, text []byte, parsed *issue.Issue, options Opt
 		v.Assumptions = append(v.Assumptions, "no provider ran, so there is no release to bisect and no folder to keep")
 	}
 	for _, note := range result.Assumptions {
-		if note.Line == x.Line {
+		if note.Line == x.Line && !strings.Contains(note.Text, "is a placeholder;") { // a name for a name changes nothing
 			v.Assumptions = append(v.Assumptions, note.Text)
 		}
 	}

@@ -71,7 +71,7 @@ func (b *builder) apply(edit issue.Edit, config *tfconfig.Node, s *Scenario) boo
 		was := cmp.Or(edit.From, b.startValue(config, t))
 		if tfconfig.Same(edit.To, current) && (was == "" || tfconfig.Same(was, current)) {
 			if was = opposite(current); was == "" {
-				return canBeAbsent && b.setAt(first, t, "", tfconfig.Given)
+				return canBeAbsent && unset(first, second, t)
 			}
 		}
 		return (was == "" || !fits(was, t.shape) || b.setAt(first, t, was, tfconfig.Given)) && b.setAt(second, t, edit.To, tfconfig.Given)
@@ -79,9 +79,9 @@ func (b *builder) apply(edit issue.Edit, config *tfconfig.Node, s *Scenario) boo
 		entries, _ := tfconfig.Entries(current)
 		return len(entries) > 0 && b.setAt(second, t, tfconfig.Object(entries[1:]), tfconfig.Given)
 	case edit.Verb == issue.Remove:
-		return canBeAbsent && b.setAt(second, t, "", tfconfig.Given)
+		return canBeAbsent && unset(second, first, t)
 	case edit.Verb == issue.Add && isSet && !(isMap && t.isSingular):
-		return canBeAbsent && b.setAt(first, t, "", tfconfig.Given)
+		return canBeAbsent && unset(first, second, t)
 	}
 	other := otherValue(t, current)
 	if other == "" || edit.Verb == issue.Change {

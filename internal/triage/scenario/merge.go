@@ -48,10 +48,8 @@ func isExcerpt(shown, old *tfconfig.Node) bool {
 }
 
 func mergedEntries(old, later string) string {
-	entries, _ := tfconfig.Entries(old)
-	added, _ := tfconfig.Entries(later)
-	all := tfconfig.Block("", entries...)
-	for _, entry := range added {
+	all := tfconfig.AsBlock(old)
+	for _, entry := range tfconfig.AsBlock(later).Body {
 		all.Set(entry)
 	}
 	return tfconfig.Object(all.Body)
@@ -81,17 +79,13 @@ func patch(block, from, to *tfconfig.Node) {
 }
 
 func patchedEntries(own string, was, is []*tfconfig.Node) string {
-	asBlock := func(source string) *tfconfig.Node {
-		entries, _ := tfconfig.Entries(source)
-		return tfconfig.Block("", entries...)
-	}
-	sides := [2]*tfconfig.Node{asBlock("{}"), asBlock("{}")}
-	for i, side := range [][]*tfconfig.Node{was, is} {
-		if len(side) > 0 {
-			sides[i] = asBlock(side[0].Expr)
+	entriesOf := func(side []*tfconfig.Node) *tfconfig.Node {
+		if len(side) == 0 {
+			return tfconfig.Block("")
 		}
+		return tfconfig.AsBlock(side[0].Expr)
 	}
-	return tfconfig.Object(patched(asBlock(own), sides[0], sides[1]).Body)
+	return tfconfig.Object(patched(tfconfig.AsBlock(own), entriesOf(was), entriesOf(is)).Body)
 }
 
 // addressedAs gives a plan's resources the addresses that those of their types have in a configuration.

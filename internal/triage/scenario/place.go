@@ -30,8 +30,8 @@ func known(nodes []*tfconfig.Node, shape *tfconfig.Shape) (count int) {
 }
 
 // bestSpot picks the block that knows most of a fragment. Among equals it takes one that the resource
-// has or the words before name, and then the shallowest. The resource may be nil.
-func bestSpot(fragment *tfconfig.Node, shape *tfconfig.Shape, resource *tfconfig.Node, lead string) (best spot) {
+// has or the report names, and then the shallowest. The resource may be nil.
+func bestSpot(fragment *tfconfig.Node, shape *tfconfig.Shape, resource *tfconfig.Node, mentions func(block string) int) (best spot) {
 	var visit func(path []string, block *tfconfig.Shape)
 	visit = func(path []string, block *tfconfig.Shape) {
 		s := spot{path: path, known: known(fragment.Body, block)}
@@ -43,8 +43,8 @@ func bestSpot(fragment *tfconfig.Node, shape *tfconfig.Shape, resource *tfconfig
 				}
 			}
 		}
-		if len(path) > 0 && strings.Contains(lead, path[len(path)-1]) {
-			s.hints += 2
+		if len(path) > 0 && mentions != nil {
+			s.hints += mentions(path[len(path)-1])
 		}
 		if s.known > 0 && cmp.Or(s.known-best.known, s.hints-best.hints, len(best.path)-len(path), preference(path)-preference(best.path)) > 0 {
 			best = s
@@ -59,6 +59,19 @@ func bestSpot(fragment *tfconfig.Node, shape *tfconfig.Shape, resource *tfconfig
 		visit(nil, shape)
 	}
 	return best
+}
+
+// mentions weighs a block's name: more in the words right before a fragment than elsewhere.
+func (b *builder) mentions(lead string) func(string) int {
+	return func(block string) int {
+		switch {
+		case strings.Contains(lead, block):
+			return 2
+		case b.Names(block) && strings.Contains(block, "_") && block != "node_pool":
+			return 1
+		}
+		return 0
+	}
 }
 
 // preference favours the block that people mean when several have the same fields.
@@ -81,7 +94,7 @@ func (b *builder) placeOn(config, fragment *tfconfig.Node, lead string) *tfconfi
 	var best spot
 	var owner *tfconfig.Node
 	for _, resource := range config.Resources() {
-		s := bestSpot(fragment, b.shapes[resource.Type()], resource, lead)
+		s := bestSpot(fragment, b.shapes[resource.Type()], resource, b.mentions(lead))
 		if IsSubject(resource.Type()) && s.known > 0 && cmp.Or(s.known-best.known, s.hints-best.hints) > 0 {
 			best, owner = s, resource
 		}
@@ -132,7 +145,7 @@ func (b *builder) placeLike(placed, side, otherSide *tfconfig.Node) *tfconfig.No
 func (b *builder) wrap(fragment *tfconfig.Node, lead string) (configs []*tfconfig.Node) {
 	spots := map[string]spot{}
 	for kind, shape := range b.shapes {
-		if s := bestSpot(fragment, shape, nil, lead); IsSubject(kind) && s.known > 0 && 2*s.known >= len(fragment.Body) {
+		if s := bestSpot(fragment, shape, nil, b.mentions(lead)); IsSubject(kind) && s.known > 0 && 2*s.known >= len(fragment.Body) {
 			spots[kind] = s
 		}
 	}

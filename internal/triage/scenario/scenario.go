@@ -10,6 +10,7 @@ import (
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/triage/issue"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
+	"github.com/emulator/emulator/internal/wire/schema"
 )
 
 // Scenario is one candidate. Its steps may still name what they do not define.
@@ -19,8 +20,8 @@ type Scenario struct {
 	Notes  []string
 	// Guessed marks a change that the report may not mean, so that only its failure counts.
 	Guessed bool
-	// Untold is the line of a second step that could not be worked out; 0 if there is none.
-	Untold int
+	// Lacks says what the report has that the candidate does not, so that a clean run proves nothing.
+	Lacks string
 
 	rank rank
 }
@@ -249,11 +250,11 @@ func (b *builder) scenariosOf(from *base) []Scenario {
 	}
 	startsAsShown := func(s Scenario) bool { return isSure(s) && s.Steps[0].Print() == from.config.Print() }
 	if !slices.ContainsFunc(list, startsAsShown) {
-		alone := Scenario{Steps: []*tfconfig.Node{from.config}, Source: from.source, rank: shown}
-		if i := slices.IndexFunc(b.Edits, func(e issue.Edit) bool { return e.Later && e.Verb != issue.Start }); i >= 0 && len(list) == 0 && from.rank == shown {
-			alone.Untold = b.Edits[i].Line
+		alone := Scenario{Steps: []*tfconfig.Node{from.config}, Source: from.source, rank: shown, Lacks: b.lacks(from, len(list) > 0)}
+		if slices.ContainsFunc(list, func(s Scenario) bool { return isSure(s) && s.Steps[1].Print() == from.config.Print() }) {
+			alone.rank = told // the shorter way, if it shows
 		}
-		list = append(list, alone)
+		list = slices.Insert(list, 0, alone)
 	}
 	if bare := withoutIgnoredChanges(from.config); bare != nil {
 		list = append(list, Scenario{Steps: []*tfconfig.Node{bare}, Source: from.source + " without its ignore_changes", rank: aside})
@@ -268,6 +269,25 @@ func (b *builder) scenariosOf(from *base) []Scenario {
 		}
 	}
 	return list
+}
+
+func (b *builder) lacks(from *base, hasChange bool) string {
+	if i := slices.IndexFunc(b.Edits, func(e issue.Edit) bool { return e.Later && e.Verb != issue.Start }); i >= 0 && !hasChange {
+		return fmt.Sprintf("line %d tells of a second step, but not of which attribute gets which value", b.Edits[i].Line)
+	}
+	if i := slices.IndexFunc(b.shared.Body, func(n *tfconfig.Node) bool { return n.Name == "module" }); i >= 0 && from.isFragment {
+		return b.shared.Body[i].Key() + " is never run from a report, and its resources are not shown"
+	}
+	for _, resource := range from.config.Resources() {
+		for _, word := range b.Title() {
+			name := schema.SnakeCase(word)
+			isField := bestSpot(tfconfig.Block("", tfconfig.Attribute(name, "null")), b.shapes[resource.Type()], nil, nil).known > 0
+			if resource.Partial && from.rank != rebuilt && !hasChange && isField && strings.Contains(name, "_") && name != "node_pool" && !strings.Contains(from.config.Print(), name) {
+				return "the title speaks of " + name + ", which the part of the configuration that is shown does not have"
+			}
+		}
+	}
+	return ""
 }
 
 // withoutIgnoredChanges undoes the usual workaround; nil if the configuration does not have it.

@@ -145,7 +145,7 @@ func (b *builder) isAbsent(config *tfconfig.Node, edit issue.Edit) func(*target,
 			}
 			outer := slices.DeleteFunc(slices.Clone(phrase[:len(phrase)-1]), func(word string) bool { return strings.HasPrefix(word, "google_") })
 			fragment.Reach(outer...).Set(tfconfig.Attribute(name, "null"))
-			if s := bestSpot(fragment, shape, resource, ""); IsSubject(resource.Type()) && s.known == len(outer)+1 {
+			if s := bestSpot(fragment, shape, resource, b.mentions("")); IsSubject(resource.Type()) && s.known == len(outer)+1 {
 				path := slices.Clone(s.path)
 				for _, word := range append(outer, name) {
 					path = append(path, shape.Field(path...).Spelling(word))
@@ -166,8 +166,7 @@ func (b *builder) valueAt(config *tfconfig.Node, t *target) string {
 		}
 	}
 	if node != nil && t.entry != "" {
-		entries, _ := tfconfig.Entries(node.Expr)
-		node = tfconfig.Block("", entries...).Get(t.entry)
+		node = tfconfig.AsBlock(node.Expr).Get(t.entry)
 	}
 	if node == nil {
 		return ""
@@ -175,7 +174,42 @@ func (b *builder) valueAt(config *tfconfig.Node, t *target) string {
 	return node.Expr
 }
 
-// setAt gives a target a value, or with "" takes it out. It reports whether that was possible.
+// siblings keep a block from being emptied. Providers refuse these empty, and taking one out whole is another change.
+var siblings = map[string][2]string{
+	"cluster_config": {"staging_bucket", `"example"`}, "gce_cluster_config": {"tags", `["example"]`},
+	"node_config": {"disk_size_gb", "100"}, "worker_config": {"num_instances", "2"}, "master_config": {"num_instances", "1"},
+}
+
+// unset takes a target out of one step, and reports whether it was there.
+func unset(config, otherStep *tfconfig.Node, t *target) bool {
+	node := config.Get(t.path...)
+	if node == nil {
+		return false
+	}
+	if t.entry != "" {
+		object := tfconfig.AsBlock(node.Expr)
+		object.Remove(object.Get(t.entry))
+		node.Expr = tfconfig.Object(object.Body)
+		return true
+	}
+	for path := t.path; ; path = path[:len(path)-1] {
+		outer := path[:len(path)-1]
+		for config.Get(path...) != nil {
+			config.Remove(config.Get(path...))
+		}
+		if len(outer) == 1 || len(config.Get(outer...).Content().Body) > 0 {
+			return true
+		}
+		if sibling, has := siblings[outer[len(outer)-1]]; has && sibling[0] != t.name() {
+			for _, step := range []*tfconfig.Node{config, otherStep} {
+				step.Reach(outer...).Set(tfconfig.Attribute(sibling[0], sibling[1]).Mark(tfconfig.MadeUp))
+			}
+			return true
+		}
+	}
+}
+
+// setAt gives a target a value, and reports whether that was possible.
 func (b *builder) setAt(config *tfconfig.Node, t *target, value string, origin tfconfig.Origin) bool {
 	if t.variable != "" {
 		b.assign(config, t.variable, value)
@@ -183,17 +217,12 @@ func (b *builder) setAt(config *tfconfig.Node, t *target, value string, origin t
 	}
 	node := config.Get(t.path...)
 	switch {
-	case node == nil && (value == "" || t.entry != ""), value != "" && t.shape.IsBlock():
+	case node == nil && t.entry != "", t.shape.IsBlock():
 		return false
 	case t.entry != "":
-		entries, _ := tfconfig.Entries(node.Expr)
-		object := tfconfig.Block("", entries...)
-		if object.Set(tfconfig.Attribute(t.entry, value)); value == "" {
-			object.Remove(object.Get(t.entry))
-		}
+		object := tfconfig.AsBlock(node.Expr)
+		object.Set(tfconfig.Attribute(t.entry, value))
 		node.Expr = tfconfig.Object(object.Body)
-	case value == "":
-		config.Remove(node)
 	default:
 		config.Reach(t.path[:len(t.path)-1]...).Set(&tfconfig.Node{Name: t.name(), Expr: value, Origin: origin})
 	}

@@ -67,6 +67,12 @@ func Entries(source string) (entries []*Node, isObject bool) {
 	return entries, true
 }
 
+// AsBlock returns the entries of an object as a block; an empty one for any other expression.
+func AsBlock(source string) *Node {
+	entries, _ := Entries(source)
+	return Block("", entries...)
+}
+
 // Object writes attributes as an object. A block among them becomes an object too.
 func Object(entries []*Node) string {
 	if len(entries) == 0 {

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/internal/support/lazy"
@@ -15,19 +16,23 @@ var (
 
 // valueScanner finds the end of a value, and copies it without comments and elisions.
 type valueScanner struct {
-	text string
-	at   int
-	out  []byte
-	open []byte // what closes each open bracket, string and interpolation
+	text  string
+	at    int
+	out   []byte
+	isCut bool   // it ends inside a string, whose rest cannot be guessed
+	open  []byte // what closes each open bracket, string and interpolation
 }
 
 // scanValue returns the value at the start of a text, with its brackets closed, and how much of the text it took.
 func scanValue(text string) (source string, used int) {
 	s := &valueScanner{text: text}
 	for s.at < len(text) && s.step() {
-		if len(s.open) > maxDepth || s.at > maxValue {
+		if len(s.open) > maxDepth || s.at > maxValue || s.isCut {
 			return NotShown, s.at
 		}
+	}
+	if slices.Contains(s.open, '"') {
+		return NotShown, s.at
 	}
 	for i := len(s.open) - 1; i >= 0; i-- {
 		s.out = append(s.out, s.open[i])
@@ -97,7 +102,7 @@ func (s *valueScanner) step() (more bool) {
 func (s *valueScanner) stepInString(rest string) {
 	switch {
 	case rest[0] == '\n':
-		s.open, s.out = s.open[:len(s.open)-1], append(s.out, '"')
+		s.open, s.out, s.isCut = s.open[:len(s.open)-1], append(s.out, '"'), true
 	case rest[0] == '\\', strings.HasPrefix(rest, "$$"), strings.HasPrefix(rest, "%%"):
 		s.copy(2)
 	case strings.HasPrefix(rest, "${"), strings.HasPrefix(rest, "%{"):

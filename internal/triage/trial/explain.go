@@ -80,6 +80,7 @@ func (s *Sign) narrow(d difference) {
 	if d.before.Kind != jsontree.Object && d.after.Kind != jsontree.Object {
 		return
 	}
+	s.AreEntries = true
 	for _, value := range []*jsontree.Value{&s.Configured, &s.Sent, &s.Stored} {
 		value.Members = slices.DeleteFunc(slices.Clone(value.Members), func(m jsontree.Member) bool {
 			was, is := d.before.Get(m.Key), d.after.Get(m.Key)

@@ -33,7 +33,7 @@ var (
 		`Too many function|Not enough function|Variables not allowed|Function calls not allowed|Extraneous |Unsupported operator|Invalid resource type)`)
 	googleError = lazy.Regexp(`googleapi: Error (\d+): (.*)|Error waiting (?:for|to) [^:]*: (.*)`)
 	pluginGone  = lazy.Regexp(`^(?:Plugin did not respond|Request cancelled|Plugin error)`)
-	listedPath  = lazy.Regexp(`\b[a-z_0-9]+(?:(?:\.\d+|\[\d+\])\.[a-z_0-9]+)+|(?:^|[ "])\.?[a-z]+(?:_[a-z0-9]+)+|\s\.[a-z_]+|^"[a-z]+"`)
+	listedPath  = lazy.Regexp(`[\w\[\]]*[._][\w.\[\]]+|"[a-z]+"`)
 )
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -53,9 +53,13 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 	resources, _ := t.resources() // without them the failure is told in less detail
 	r := cmp.Or(resources[first.Address], culprit(resources, first, outcome), &resource{address: first.Address})
 	where := strings.TrimSuffix(doing+" fails on "+r.address, " on ")
+	blame := ""
 	switch m := googleError().FindStringSubmatch(f.Message); {
-	case outcome.Panic != "" || pluginGone().MatchString(first.Summary):
-		f.Symptom, f.Summary, f.Message = verdict.Crash, where+": the provider panics", cmp.Or(outcome.Panic, f.Message)
+	case outcome.Panic.Message != "":
+		f.Symptom, f.Summary, f.Message, f.Signs = verdict.Crash, where+": the provider panics", outcome.Panic.Message, r.handledBy(outcome.Panic.Function)
+		blame = "it panics in " + outcome.Panic.Function + ", at " + outcome.Panic.Place
+	case pluginGone().MatchString(first.Summary):
+		f.Symptom, f.Summary, blame = verdict.Crash, where+": the provider stops", "it ends without an answer"
 	case f.Refusal != nil && f.Refusal.Status == http.StatusNotImplemented:
 		f.Symptom, f.Summary, f.Message = verdict.CannotTell, "the emulator lacks a call that "+doing+" needs", f.Refusal.Error
 	case strings.Contains(f.Message, "never dials out"):
@@ -68,12 +72,33 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 	case notRunnable().MatchString(first.Summary):
 		f.Symptom, f.Summary = verdict.CannotTell, "the configuration does not run"
 	default:
-		f.Summary, f.Signs = where, r.namedIn(f.Message)
+		f.Summary, f.Signs, blame = where, r.namedIn(f.Message), "the error is its own or Terraform's; Google refused nothing"
 	}
 	if len(f.Signs) == 0 && f.Symptom.Shows() && r.address != "" {
 		f.Signs = []Sign{{Block: blockOf(r.address), Cause: verdict.Cause{Resource: r.address}}}
 	}
+	for i := range f.Signs {
+		f.Signs[i].Provider = cmp.Or(f.Signs[i].Provider, blame)
+	}
 	return f
+}
+
+// handledBy returns the configured block that a function such as expandLinuxNodeConfig is named after.
+func (r *resource) handledBy(function string) (signs []Sign) {
+	longest := 0
+	var visit func(path jsontree.Path, block jsontree.Value)
+	visit = func(path jsontree.Path, block jsontree.Value) {
+		for _, m := range block.Members {
+			if inner := path.Then(jsontree.Step{Key: m.Key}); isBlocks(m.Value) {
+				if len(m.Key) > longest && strings.HasSuffix(strings.ToLower(function), squeezed(m.Key)) {
+					signs, longest = []Sign{r.signAt(inner, m.Value.Items[0])}, len(m.Key)
+				}
+				visit(inner.Then(jsontree.Step{IsItem: true}), m.Value.Items[0])
+			}
+		}
+	}
+	visit(nil, r.Value)
+	return signs
 }
 
 // culprit finds the resource of an error that gives no address: the one that it names, or else the only one that was to change.

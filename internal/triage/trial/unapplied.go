@@ -64,8 +64,10 @@ func (r *resource) isMissing(path jsontree.Path) bool {
 		return false
 	case configured.Kind == jsontree.String && len(configured.Text) > 5 && isZero(stored) && !r.sent(field, false).Exists():
 		return !r.mentions(configured.Text)
-	case isAmongSeveral || agrees(configured, inState):
+	case isAmongSeveral:
 		return false
+	case agrees(configured, inState): // the provider may only echo it
+		return configured.Kind < jsontree.String && isZero(stored) && !r.mentions(field[len(field)-1].Key)
 	}
 	return isZero(stored) || configured.Kind == jsontree.Bool && stored.Kind == jsontree.Bool
 }

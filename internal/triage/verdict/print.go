@@ -11,6 +11,8 @@ import (
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
+const nothing = "nothing"
+
 // group is the attributes of one block to which the same happened.
 type group struct {
 	Cause
@@ -52,22 +54,25 @@ func (g group) title(withResource bool) string {
 }
 
 func (g group) values() (details []report.Detail) {
-	show := func(label string, value jsontree.Value, none string) {
+	show := func(label string, value jsontree.Value) {
+		text := nothing
 		if value.Exists() {
-			none = report.Short(value)
+			text = report.Short(value)
+		} else if g.AreEntries {
+			text = "none of these entries"
 		}
-		details = append(details, report.Detail{Label: label, Text: none})
+		details = append(details, report.Detail{Label: label, Text: text})
 	}
 	if g.Resource != "" {
-		show("configured", g.Configured, "nothing")
+		show("configured", g.Configured)
 	}
 	if g.Field != "" {
-		show("sent", g.Sent, "nothing")
+		show("sent", g.Sent)
 	}
 	if changes := report.Changes(g.Sent, g.Stored); len(g.Sent.Items) > 0 && changes != nil {
 		return append(details, changes...)
 	}
-	show("stored", g.Stored, "nothing")
+	show("stored", g.Stored)
 	return details
 }
 
@@ -78,7 +83,7 @@ func (v *Verdict) spansResources() bool {
 // detailsOf leaves out what was stored of a request that was refused.
 func (v *Verdict) detailsOf(g group) []report.Detail {
 	return slices.DeleteFunc(g.values(), func(d report.Detail) bool {
-		return d.Text == "nothing" && (v.Symptom == APIError && d.Label == "stored" || v.Symptom == ProviderError && d.Label != "configured")
+		return d.Text == nothing && d.Label == "stored" && slices.Contains([]Symptom{APIError, ProviderError, Crash}, v.Symptom)
 	})
 }
 

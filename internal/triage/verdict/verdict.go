@@ -53,8 +53,9 @@ type Cause struct {
 	Configured jsontree.Value `json:"configured,omitzero"`
 	Sent       jsontree.Value `json:"sent,omitzero"`
 	Stored     jsontree.Value `json:"stored,omitzero"`
-	Provider   string         `json:"provider,omitempty"` // what the provider did wrong
-	Rule       string         `json:"rule,omitempty"`     // what Google did
+	AreEntries bool           `json:"areEntries,omitempty"` // the values hold only those entries of a map that differ
+	Provider   string         `json:"provider,omitempty"`   // what the provider did wrong
+	Rule       string         `json:"rule,omitempty"`       // what Google did
 }
 
 // Address names the attribute in full, or the resource if no attribute is known.
