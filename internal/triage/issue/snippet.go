@@ -52,12 +52,13 @@ func (i *Issue) findSnippets(lines []line) (prose []line) {
 		case len(programs) > 0 && programs[0].First <= n:
 			s.Form, s.Config, used = Program, tfconfig.Block("", programs[0].Resource), max(0, programs[0].Last+1-n)
 			programs = programs[1:]
-		case tfconfig.IsStatement(bare[n]) && len(i.Snippets) < maxSnippets && !isProgramText(texts[n], programs):
+		case isProgramText(n, texts[n], programs):
+		case tfconfig.IsStatement(bare[n]) && len(i.Snippets) < maxSnippets:
 			s.Config, used = tfconfig.Read(whole[offset:])
 			s.readSides(texts[n:n+used], texts[max(0, n-3):n], uncomments)
 		default:
 			prose = append(prose, lines[n])
-			if text := strings.TrimSpace(texts[n]); text != "" && text != tfconfig.Fence && !isProgramText(text, programs) {
+			if text := strings.TrimSpace(texts[n]); text != "" && text != tfconfig.Fence {
 				lead = append(lead, text)
 			}
 		}
@@ -72,10 +73,12 @@ func (i *Issue) findSnippets(lines []line) (prose []line) {
 	return prose
 }
 
-var programText = lazy.Regexp(`^\s*(?:import |from \S+ import|const |let |export )|^\s*\w+ = |[;{]$`)
+var programText = lazy.Regexp(`^\s*(?:import |from \S+ import|const |let |export )|^\s*\w+ = |;$`)
 
-func isProgramText(text string, following []pulumi.Found) bool {
-	return len(following) > 0 && following[0].Resource != nil && programText().MatchString(text) && !strings.Contains(text, "resource \"")
+// isProgramText reports whether a line is code that leads up to a program's next resource.
+func isProgramText(n int, text string, following []pulumi.Found) bool {
+	const lead = 60
+	return len(following) > 0 && following[0].First-n < lead && programText().MatchString(text) && !strings.Contains(text, `resource "`)
 }
 
 // add joins a program's resource to those right before it.

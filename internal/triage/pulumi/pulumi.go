@@ -48,8 +48,8 @@ func readCode(lines []string) (found []Found) {
 		}
 		statements++
 		own := lines[i:min(len(lines), i+maxLines)]
-		if fence := slices.Index(own, tfconfig.Fence); fence >= 0 {
-			own = own[:fence]
+		if end := slices.IndexFunc(own, func(line string) bool { return line == tfconfig.Fence || strings.HasPrefix(line, "##") }); end >= 0 {
+			own = own[:end]
 		}
 		p := &parser{tokens: tokenize(strings.Join(own, "\n")), names: names}
 		resource := p.statement()

@@ -150,9 +150,12 @@ func (r *resource) refused(x server.Exchange) (signs []Sign) {
 			isKnown := func(other Sign) bool { return other.Attribute == s.Attribute }
 			switch {
 			case slices.ContainsFunc(slices.Concat(signs, changes), isKnown):
-			case field != nil && isAt(field, offending) && (s.Changed || r.earlier == nil):
+			case (field != nil && isAt(field, offending) || s.Configured.Kind == jsontree.String && s.Configured.String() == string(f.Sent)) && (s.Changed || r.earlier == nil):
 				signs = append(signs, s)
 			case s.Changed:
+				if rule == "" {
+					s.Provider = cmp.Or(s.Provider, "it sends this change as an update, which Google does not take")
+				}
 				changes = append(changes, s)
 			}
 		}
@@ -162,7 +165,9 @@ func (r *resource) refused(x server.Exchange) (signs []Sign) {
 		if len(signs) == before && len(changes) == 0 {
 			s := Sign{Block: blockOf(r.address), Cause: verdict.Cause{Resource: r.address, Rule: rule}}
 			if s.Sent, _ = jsontree.Parse(f.Sent); s.Sent.Exists() {
-				s.Field, s.Provider = f.Field, "it sends this, though no attribute asks for it"
+				if s.Field = f.Field; r.Value.Exists() && !strings.Contains(r.Value.String(), "null") {
+					s.Provider = "it sends this, though no attribute asks for it"
+				}
 			}
 			signs = append(signs, s)
 		}

@@ -17,7 +17,7 @@ var fieldNames = map[string][]string{
 	"pyspark_config": {"pysparkJob"}, "spark_config": {"sparkJob"}, "hadoop_config": {"hadoopJob"}, "hive_config": {"hiveJob"},
 	"pig_config": {"pigJob"}, "sparksql_config": {"sparkSqlJob"}, "presto_config": {"prestoJob"}, "query_list": {"queryList.queries", "queryList"},
 
-	"node_locations": {"locations"}, "min_master_version": {"currentMasterVersion"}, "node_version": {"currentNodeVersion"},
+	"node_locations": {"locations"}, "min_master_version": {"initialClusterVersion"}, "node_version": {"currentNodeVersion"},
 	"cluster_autoscaling": {"autoscaling"}, "auto_provisioning_defaults": {"autoprovisioningNodePoolDefaults"},
 	"auto_provisioning_locations": {"autoprovisioningLocations"}, "disk_size": {"diskSizeGb"},
 	"enabled": {"enabled", "enableNodeAutoprovisioning"}, "guest_accelerator": {"accelerators"},

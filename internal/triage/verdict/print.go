@@ -25,6 +25,9 @@ func (v *Verdict) groups() (groups []group) {
 		if !c.Configured.Exists() && !c.Sent.Exists() && !c.Stored.Exists() {
 			continue
 		}
+		if c.Attribute == "" {
+			c.Attribute, c.Resource = c.Field, ""
+		}
 		dot := strings.LastIndexByte(c.Attribute, '.') + 1
 		if strings.Contains(c.Attribute, `["`) {
 			dot = 0
