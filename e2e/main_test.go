@@ -45,7 +45,7 @@ var build = sync.OnceValues(func() ([]byte, error) {
 	return exec.Command("go", "build", "-buildvcs=false", "-o", binaryFolder, "../cmd/emulator").CombinedOutput()
 })
 
-func emulatorBinary(t *testing.T) string {
+func emulatorBinary(t testing.TB) string {
 	t.Helper()
 	if output, err := build(); err != nil {
 		t.Fatalf("building the emulator: %v\n%s", err, output)
@@ -54,7 +54,7 @@ func emulatorBinary(t *testing.T) string {
 }
 
 // tool returns the one path in the tools folder that matches a pattern.
-func tool(t *testing.T, pattern string) string {
+func tool(t testing.TB, pattern string) string {
 	t.Helper()
 	pattern, err := filepath.Abs(filepath.Join(cmp.Or(os.Getenv("EMULATOR_E2E_TOOLS"), "../.ci/tools"), pattern))
 	if err != nil {
@@ -68,7 +68,7 @@ func tool(t *testing.T, pattern string) string {
 }
 
 // skip skips a test that this machine cannot run. In CI that is a failure.
-func skip(t *testing.T, why string) {
+func skip(t testing.TB, why string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatal(why)
@@ -88,7 +88,7 @@ var saySkipped = sync.OnceFunc(func() {
 	_, _ = fmt.Fprintln(out, notice)
 })
 
-func mustRun(t *testing.T, command *exec.Cmd) string {
+func mustRun(t testing.TB, command *exec.Cmd) string {
 	t.Helper()
 	output, err := command.CombinedOutput()
 	if err != nil {

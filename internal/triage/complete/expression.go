@@ -73,7 +73,8 @@ func (r *rewriter) rewrite(expr hclsyntax.Expression, at site) string {
 	}
 	switch e := expr.(type) {
 	case *hclsyntax.TemplateExpr:
-		if !strings.Contains(r.text(e), "%{") && !r.hasWholeValue(at) {
+		isPlace := (at.name() == "location" || at.name() == "zone") && strings.Contains(r.text(e), "region}-")
+		if !strings.Contains(r.text(e), "%{") && (isPlace || !r.hasWholeValue(at)) {
 			return r.template(e, at)
 		}
 	case *hclsyntax.ConditionalExpr:

@@ -157,7 +157,7 @@ func (s *step) placeBeside(user, cluster, attribute *tfconfig.Node) {
 	for _, name := range []string{"project", "location", "region"} {
 		own, other := user.Get(name), cluster.Get(name)
 		isOpen := own != nil && own.Origin > tfconfig.FromPlan || own == nil && other != nil && (user.Partial || other.Origin == tfconfig.MadeUp)
-		if value := s.constant(other); isOpen && value != "" && s.shapes[user.Type()].Field(name) != nil && !strings.HasSuffix(attribute.Name, "_uri") {
+		if value := s.constant(other); isOpen && value != "" && (own != nil || value != s.place.project) && s.shapes[user.Type()].Field(name) != nil && !strings.HasSuffix(attribute.Name, "_uri") {
 			user.Set(tfconfig.Attribute(name, tfconfig.Quote(value)).Mark(tfconfig.MadeUp))
 		}
 	}

@@ -69,7 +69,7 @@ func TestWhatGoogleRefusedIsRefused(t *testing.T) {
 		"deleted":        {"DELETE" + dataproc + "/clusters/c\nGET" + dataproc + "/clusters/c", `(?s)200 OK.*404 NOT_FOUND`},
 		"a stale fingerprint": {
 			"GET" + gke + "/c" + answered + `{"name": "c", "labelFingerprint": "aaaa"}` + "\n" + setLabels + setLabels,
-			`(?s)200 OK.*200 OK.*gke.cluster.label-fingerprint`,
+			`(?s)\(line 6\).*gke.cluster.label-fingerprint.*200 OK.*200 OK`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -35,11 +35,17 @@ func Fold(findings []finding.Finding, keep func(finding.Finding) bool) (folded F
 	return folded
 }
 
-// RespelledFields names the fields that were respelled.
+// RespelledFields names the fields that were respelled, each rule after the last of its fields in a row.
 func (folded Folded) RespelledFields() string {
 	var fields []string
-	for _, f := range folded.Respelled {
-		if name := f.Field[strings.LastIndexByte(f.Field, '.')+1:]; !slices.Contains(fields, name) {
+	for i, f := range folded.Respelled {
+		name := f.Field[strings.LastIndexByte(f.Field, '.')+1:]
+		if i+1 == len(folded.Respelled) || folded.Respelled[i+1].Rule != f.Rule {
+			name += " (" + f.Rule + ")"
+		} else if strings.HasSuffix(folded.Respelled[i+1].Field, "."+name) {
+			continue
+		}
+		if !slices.Contains(fields, name) {
 			fields = append(fields, name)
 		}
 	}

@@ -36,7 +36,8 @@ func IsRespelling(sent, stored string) bool {
 	case notTime == nil:
 		return was.Equal(is)
 	case strings.Contains(stored, "/") && !strings.HasPrefix(sent, "gs:"):
-		return strings.HasSuffix(stored, "/"+lastSegment(sent)) || lastSegment(stored) == lastSegment(sent)
+		isRange := fullVersion().MatchString(sent) // whose end is only its size
+		return !isRange && lastSegment(stored) == lastSegment(sent)
 	case strings.Contains(sent, "/"):
 		return stored == lastSegment(sent) || "gs://"+stored == sent
 	case !fullVersion().MatchString(stored):

@@ -12,6 +12,7 @@ import (
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/issue"
 	"github.com/emulator/emulator/internal/triage/replay"
+	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/server"
@@ -31,6 +32,9 @@ func byReplay(ctx context.Context, text []byte, parsed *issue.Issue, options Opt
 	v := ofExchange(x)
 	if v.AsOf, v.Source = asOf, fmt.Sprintf("the request on line %d", x.Line); v.Symptom == verdict.NotReproduced {
 		v.Source = "the text's requests"
+		if fields := report.Fold(result.Findings(), func(finding.Finding) bool { return false }).RespelledFields(); fields != "" {
+			v.Assumptions = append(v.Assumptions, "the client takes Google's other spelling as equal: "+fields)
+		}
 		if len(result.Warnings) > 0 {
 			v.Symptom, v.Summary, v.Message = verdict.CannotTell, "a part of the text could not be replayed, and the rest shows nothing", result.Warnings[0].String()
 		}

@@ -72,6 +72,9 @@ func (b *builder) find(config *tfconfig.Node, edit issue.Edit) *target {
 	if len(holders) > 0 {
 		return holders[0]
 	}
+	if i := slices.IndexFunc(others, func(t *target) bool { return edit.From != "" && holds(t, edit.To) }); i >= 0 {
+		return others[i]
+	}
 	return nil
 }
 
@@ -135,7 +138,7 @@ func (b *builder) isAbsent(config *tfconfig.Node, edit issue.Edit) func(*target,
 		}
 		if strings.HasPrefix(name, "label") {
 			name = "labels"
-		} else if name == squeezed(name) && len(phrase) == 1 {
+		} else if name == squeezed(name) && len(phrase) == 1 && (len(edit.Subject) > 1 || edit.To == "") {
 			return false // a plain word is too easily some attribute's name
 		}
 		for _, resource := range config.Resources() {
