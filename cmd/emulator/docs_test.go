@@ -17,6 +17,7 @@ import (
 func TestEveryFlagIsDocumented(t *testing.T) {
 	for name, commands := range map[string][]*cobra.Command{
 		"docs/commands.md": {serveCommand(), runCommand(), envCommand(), healthcheckCommand()},
+		"docs/repro.md":    {reproCommand(), checkCommand()},
 		"docs/replay.md":   {replayCommand(), rulesCommand()},
 	} {
 		page, err := os.ReadFile("../../" + name)

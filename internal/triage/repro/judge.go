@@ -103,7 +103,13 @@ func (j *judge) fromSigns(step int, signs []trial.Sign) *attempt {
 	if closest < 2 {
 		a.weight = unspoken
 	}
-	a.Verdict, a.signs = gravest(slices.DeleteFunc(slices.Clone(signs), func(s trial.Sign) bool { return closeness(s) < closest }))
+	near := slices.DeleteFunc(slices.Clone(signs), func(s trial.Sign) bool { return closeness(s) < closest })
+	for _, s := range signs { // what one rule did to one resource is one matter
+		if closeness(s) < closest && s.Rule != "" && slices.ContainsFunc(near, func(n trial.Sign) bool { return n.Rule == s.Rule && n.Resource == s.Resource }) {
+			near = append(near, s)
+		}
+	}
+	a.Verdict, a.signs = gravest(near)
 	var others []string
 	for _, s := range signs {
 		if !a.hasSign(s) && !slices.Contains(others, s.Attribute) {
