@@ -33,7 +33,7 @@ The exit status is 0 if all is well, 1 on a symptom, and 2 with cannot-tell or a
 		Example: "  emulator check . -var-file prod.tfvars -var project=example",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return errors.New("check takes one folder, such as .")
+				return errors.New("check takes one folder, as in: emulator check live/prod")
 			}
 			return nil
 		},

@@ -56,25 +56,24 @@ const maxCopied = 1 << 30
 
 // CopyFiles copies a folder into another, less its states and what init and git keep in it.
 func CopyFiles(from, to string) error {
-	size, scratch := int64(0), os.TempDir()+string(filepath.Separator)+"emulator-"
+	var size int64
+	holdsTheCopy := func(path string) bool { return path != from && strings.HasPrefix(to, path+string(filepath.Separator)) }
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		relative, _ := filepath.Rel(from, path)
 		target, name := filepath.Join(to, relative), entry.Name()
-		info, err := entry.Info()
 		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && path != from && (name == ".git" || name == ".terraform" || name == "terraform.tfstate.d" || strings.HasPrefix(to, path+string(filepath.Separator)) && strings.HasPrefix(path, scratch)):
+		case entry.IsDir() && (name == ".git" || name == ".terraform" || name == "terraform.tfstate.d" || holdsTheCopy(path)):
 			return filepath.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o700)
 		case strings.HasPrefix(name, StateFile) || name == "."+StateFile+".lock.info":
 			return nil
 		}
-		if info, err = os.Stat(path); err != nil || !info.Mode().IsRegular() { // a link to a file is copied as the file, so that nothing writes through it
+		info, err := os.Stat(path) // a link to a file is copied as the file, so that nothing writes through it
+		if err != nil || !info.Mode().IsRegular() {
 			if destination, err := os.Readlink(path); err == nil {
 				return os.Symlink(destination, target)
 			}

@@ -109,7 +109,7 @@ func (s *step) admit(given *tfconfig.Node) *tfconfig.Node {
 			block.Labels[1] = asName(block.Labels[1])
 			s.resources.Set(block)
 		case strings.HasPrefix(kind, "google_dataproc_") && !strings.Contains(kind, "metastore"), strings.HasPrefix(kind, "google_container_"):
-			s.miss("%s is not run with this release", kind)
+			s.miss("this release, or the emulator, does not have %s", kind)
 		case block.Name == "terraform":
 			if slices.ContainsFunc(block.Body, func(n *tfconfig.Node) bool { return n.Name == "backend" || n.Name == "cloud" }) {
 				s.notes.add(neverRun, "the backend")

@@ -212,7 +212,7 @@ func (r *rewriter) template(e *hclsyntax.TemplateExpr, at site) string {
 	at.typ, at.required, at.inText = cty.String, true, true
 	result := ""
 	for _, part := range e.Parts {
-		source := ""
+		var source string
 		if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
 			source = tfconfig.Quote(literal.Val.AsString())
 		} else {

@@ -22,6 +22,7 @@ const (
 	gkePool         = "google_container_node_pool"
 	dataprocCluster = "google_dataproc_cluster"
 	dataprocPolicy  = "google_dataproc_autoscaling_policy"
+	network         = "google_compute_network"
 	workloadPool    = "workload_identity_config {\nworkload_pool = \"PROJECT.svc.id.goog\"\nidentity_namespace = \"PROJECT.svc.id.goog\"\n}"
 )
 
@@ -47,7 +48,8 @@ var companions = []companion{
 		kind: "google_dataproc_job", add: "pyspark_config {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
 		unless: []string{"spark_config", "hadoop_config", "hive_config", "pig_config", "sparksql_config", "presto_config"},
 	},
-	{kind: "google_dataproc_batch", add: `location = "REGION"`},
+	{kind: "google_dataproc_batch", add: "location = \"REGION\"\nbatch_id = \"example\""},
+	{kind: network, add: "auto_create_subnetworks = false"},
 	{
 		kind: "google_dataproc_batch", add: "pyspark_batch {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
 		unless: []string{"spark_batch", "spark_r_batch", "spark_sql_batch"},
@@ -108,6 +110,7 @@ var needs = []need{
 	{gkePool, "cluster", gkeCluster},
 	{dataprocCluster, "virtual_cluster_config.kubernetes_cluster_config.gke_cluster_config.gke_cluster_target", gkeCluster},
 	{dataprocCluster, "cluster_config.autoscaling_config.policy_uri", dataprocPolicy},
+	{"google_compute_subnetwork", "network", network},
 	{"google_dataproc_job", "placement.cluster_name", dataprocCluster},
 	{"google_dataproc_cluster_iam_member", "cluster", dataprocCluster},
 	{"google_dataproc_cluster_iam_binding", "cluster", dataprocCluster},
@@ -186,13 +189,12 @@ func (s *step) provide(user, attribute *tfconfig.Node, kind string) *tfconfig.No
 	project = cmp.Or(names.Segment(name, "projects"), project)
 	location = cmp.Or(names.Segment(name, "locations"), names.Segment(name, "regions"), names.Segment(name, "zones"), location)
 
-	where := "location"
-	if kind == dataprocCluster {
-		where = "region"
+	standIn := tfconfig.Resource(kind, "stand_in_"+strings.ReplaceAll(validName(names.Last(name)), "-", "_"))
+	for _, setting := range [][2]string{{idAttribute(kind), names.Last(name)}, {"project", project}, {"location", location}, {"region", location}} {
+		if s.shapes[kind].Field(setting[0]) != nil && (setting[0] != "region" || kind == dataprocCluster) {
+			standIn.Set(tfconfig.Attribute(setting[0], tfconfig.Quote(setting[1])))
+		}
 	}
-	standIn := tfconfig.Resource(kind, "stand_in_"+strings.ReplaceAll(validName(names.Last(name)), "-", "_"),
-		tfconfig.Attribute(idAttribute(kind), tfconfig.Quote(names.Last(name))), tfconfig.Attribute("project", tfconfig.Quote(project)),
-		tfconfig.Attribute(where, tfconfig.Quote(location)))
 	standIn.Mark(tfconfig.MadeUp).Partial = true
 	if kind == gkeCluster {
 		s.addMissing(standIn, s.madeUp(standIn, "remove_default_node_pool = true\nip_allocation_policy {}\nrelease_channel {\nchannel = \"UNSPECIFIED\"\n}\n"+workloadPool), false)

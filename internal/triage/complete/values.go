@@ -183,7 +183,7 @@ func (r *rewriter) attributeOfAbsent(names []string, at site) string {
 	if own := r.constant(cmp.Or(shown.Get("account_id"), shown.Get("name"))); own != "" && own == validName(own) {
 		name = own
 	}
-	value := ""
+	var value string
 	switch full := resourceNames[kind]; {
 	case attribute == "email":
 		value = suitableValues["service_account"]

@@ -31,7 +31,7 @@ type Edit struct {
 	From, To string // expressions; "" where the text gives none
 	// Told is set where the reporter tells of doing it, rather than of what would or should happen.
 	Told bool
-	// Later is set in a numbered step that is not the first.
+	// Later is set in a numbered step after one that applies.
 	Later bool
 	// InCode is set for a comment beside the attribute.
 	InCode bool
@@ -58,6 +58,7 @@ var (
 	isNotDone  = lazy.Regexp(`(?i)workaround|\bworks\b|\bfix|goes away|\bavoid|community note|please|\bignore_changes`)
 	isOutput   = lazy.Regexp(`^\s*(?:#|[{}"]|\d+:|Error|Plan:|on \S+ line)`)
 	sentence   = lazy.Regexp(`[^\d][.!?]\s+[A-Z]`)
+	applies    = lazy.Regexp(`(?i)\b(?:apply|creat|deploy|provision|pulumi up)`)
 	laterStep  = lazy.Regexp(`^\s*[2-9][.)] `)
 )
 
@@ -66,7 +67,10 @@ const maxEdits = 100
 
 // proseEdits reads the sentences. A title tells of a change that was made, unless the trouble comes with every run.
 func proseEdits(prose []line, title line, recurs bool) (edits []Edit) {
+	hasApplied := false // in an earlier step of the list
 	for _, l := range prose {
+		isLater := hasApplied && laterStep().MatchString(l.text)
+		hasApplied = isLater || isStep(l.text) && applies().MatchString(l.text) || hasApplied && !isStep(l.text)
 		if len(l.text) > 2000 || isOutput().MatchString(l.text) && l != title || len(edits) > maxEdits {
 			continue
 		}
@@ -76,7 +80,9 @@ func proseEdits(prose []line, title line, recurs bool) (edits []Edit) {
 			}
 			for _, edit := range editsIn(words) {
 				edit.Line, edit.Post, edit.Told = l.number, l.post, isTold().MatchString(words) || isStep(l.text) || l == title && !recurs
-				edit.Later = laterStep().MatchString(l.text)
+				if edit.Later = isLater; isLater && edit.Verb == Start {
+					edit.Verb = Change
+				}
 				edits = append(edits, edit)
 			}
 		}

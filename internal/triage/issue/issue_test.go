@@ -30,6 +30,7 @@ func TestProvider(t *testing.T) {
 		"hashicorp/google v4.33.0\nhashicorp/google-beta v4.50.0\n\nprovider = google-beta":  {Version: "4.50.0", Beta: true},
 		"hashicorp/google v5.44.0\nhashicorp/google v6.2.0":                                  {Version: "6.2.0"},
 		"google 5.1.0\n[someone]\nStill there in hashicorp/google v6.2.0":                    {Version: "5.1.0"},
+		"Terraform 1.9.8, provider v6.8.0":                                                   {Version: "6.8.0"},
 		"It works with google 4.1.0":                                                         {},
 		"seen from v4.56.0 to v4.62.1":                                                       {Constraint: ">= 4.56.0, <= 4.62.1"},
 		"google provider 5.x":                                                                {Constraint: "~> 5.0"},

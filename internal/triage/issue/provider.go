@@ -36,7 +36,7 @@ var sightings = []struct {
 }{
 	{0, lazy.Regexp(`(?i)(?:hashicorp/|provider[.-])google(?:-beta)?` + filler + number)},
 	{2, lazy.Regexp(`(?i)` + aProvider + filler + number)},
-	{2, lazy.Regexp(`(?i)\b` + number + `\s*(?:of )?(?:the )?(?:google|provider)`)},
+	{2, lazy.Regexp(`(?i)(?:^|[^\w.])` + number + `\s*(?:of )?(?:the )?(?:google|provider)`)},
 	{4, lazy.Regexp(`(?i)(?:^\W*|\bv|version` + filler + `|(?:since|in|on|with|to) )` + number)},
 }
 

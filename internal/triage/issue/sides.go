@@ -10,16 +10,17 @@ import (
 
 var (
 	// Markdown shows the marks of a plan that was not fenced as bullets.
-	marker    = lazy.Regexp(`^\s*(-/\+|\+/-|[-+~!•*])(?: +|\b|([}\]"]))`)
-	arrow     = lazy.Regexp(`^(\s*(?:(?:"[^"]*"|[\w.-]+)\s*= )?)("(?:\\.|[^"\\])*"|[^"#]*?) -> (.*)$`)
-	planNote  = lazy.Regexp(`\s+# forces replacement.*|\s*\(forces new resource\)`)
-	planValue = lazy.Regexp(`\((?:known after apply|sensitive value|sensitive)\)`)
-	planTitle = lazy.Regexp(`# \S.* (?:will be|must be|has changed|is tainted)`)
-	firstName = lazy.Regexp(`^\s*(\w+)`)
+	marker         = lazy.Regexp(`^\s*(-/\+|\+/-|[-+~!•*])(?: +|\b|([}\]"]))`)
+	arrow          = lazy.Regexp(`^(\s*(?:(?:"[^"]*"|[\w.-]+)\s*= )?)("(?:\\.|[^"\\])*"|[^"#]*?) -> (.*)$`)
+	planNote       = lazy.Regexp(`\s+# forces replacement.*|\s*\(forces new resource\)`)
+	planValue      = lazy.Regexp(`\((?:known after apply|sensitive value|sensitive)\)`)
+	planTitle      = lazy.Regexp(`# \S.* (?:will be|must be|has changed|is tainted)`)
+	negativeNumber = lazy.Regexp(`^\s*-\d`)
+	firstName      = lazy.Regexp(`^\s*(\w+)`)
 )
 
 func markOf(text string) string {
-	if m := marker().FindStringSubmatch(text); m != nil && !(m[1] == "-" && strings.IndexAny(text[len(m[0]):], "0123456789") == 0) {
+	if m := marker().FindStringSubmatch(text); m != nil && !negativeNumber().MatchString(text) {
 		return m[1]
 	}
 	return ""
@@ -95,8 +96,9 @@ func planSides(lines []string) (before, after, changed []string) {
 		mark := markOf(text)
 		old, wanted := splitArrow(planNote().ReplaceAllString(unmarked(text), ""))
 		code, _, _ := strings.Cut(strings.TrimSpace(old), " #")
-		if name := firstName().FindStringSubmatch(code); name != nil && mark != "" && !slices.Contains(open, "+") && !planValue().MatchString(text) &&
-			!(mark == "~" && strings.HasSuffix(code, "{") && !strings.Contains(code, "=")) && !strings.HasSuffix(strings.TrimRight(text, " "), "-> null") {
+		onlyLeadsThere := mark == "~" && strings.HasSuffix(code, "{") && !strings.Contains(code, "=")
+		isNoise := slices.Contains(open, "+") || planValue().MatchString(text) || strings.HasSuffix(text, "-> null")
+		if name := firstName().FindStringSubmatch(code); name != nil && mark != "" && !onlyLeadsThere && !isNoise {
 			changed = append(changed, name[1])
 		}
 		if len(open) > 0 && (open[len(open)-1] == "+" || open[len(open)-1] == "-") {

@@ -73,7 +73,7 @@ func (i *Issue) findSnippets(lines []line) (prose []line) {
 	return prose
 }
 
-var programText = lazy.Regexp(`^\s*(?:import |from \S+ import|const |let |export )|^\s*\w+ = |;$`)
+var programText = lazy.Regexp(`^\s*(?:import |from \S+ import|const |let |export )|^\s*\w+ = |^\s*\w+=.*[,(]$|;$`)
 
 // isProgramText reports whether a line is code that leads up to a program's next resource.
 func isProgramText(n int, text string, following []pulumi.Found) bool {

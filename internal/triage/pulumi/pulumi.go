@@ -64,7 +64,8 @@ func readCode(lines []string) (found []Found) {
 
 // statement reads an assignment or a constructor's call, and returns the resource that it makes, if any.
 func (p *parser) statement() *tfconfig.Node {
-	for p.take("export") || p.take("const") || p.take("let") || p.take("var") || p.take("return") {
+	for slices.ContainsFunc([]string{"export", "const", "let", "var", "return"}, p.peek(0).is) {
+		p.at++
 	}
 	variable := ""
 	if equals := slices.IndexFunc(p.tokens, func(t token) bool { return t.is("=") || t.is("(") }); equals > p.at && p.tokens[equals].is("=") {

@@ -40,12 +40,13 @@ func (j *judge) step(step int, result trial.Result) (a *attempt, ends bool) {
 	if result.Failure != nil && (len(signs) == 0 || result.Failure.Symptom != verdict.ProviderError) {
 		return j.failed(step, result.Failure), true
 	}
-	if len(signs) > 0 {
-		if a = j.fromSigns(step, signs); j.found == nil || a.weight >= j.found.weight {
+	if len(signs) > 0 && (j.found == nil || j.found.weight < spokenOf) {
+		if a = j.fromSigns(step, signs); j.found == nil || a.weight == spokenOf {
 			j.found = a
 		}
 	}
-	if result.Failure != nil || j.found != nil && j.found.weight == spokenOf && (j.sought != nil || len(j.scenario.Steps) == 1 || j.isNamed(j.found.signs[0])) {
+	// A failure that the report tells of may still lie in the next step.
+	if result.Failure != nil || j.found != nil && j.found.weight == spokenOf && (j.sought != nil || !j.report.SpeaksOfFailure()) {
 		return j.conclude(), true
 	}
 	return nil, false

@@ -80,7 +80,7 @@ func (b *builder) apply(edit issue.Edit, config *tfconfig.Node, s *Scenario) boo
 		return len(entries) > 0 && b.setAt(second, t, tfconfig.Object(entries[1:]), tfconfig.Given)
 	case edit.Verb == issue.Remove:
 		return canBeAbsent && unset(second, first, t)
-	case edit.Verb == issue.Add && isSet && !(isMap && t.isSingular):
+	case edit.Verb == issue.Add && isSet && (!isMap || !t.isSingular):
 		return canBeAbsent && unset(first, second, t)
 	}
 	other := otherValue(t, current)

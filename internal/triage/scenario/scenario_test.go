@@ -67,6 +67,7 @@ func TestSecondSteps(t *testing.T) {
 		"a block is added":     {pool("node_config {\nspot = true\ntaint {}\n}") + "2. add the taint", "node_config { spot = true } => node_config { spot = true taint {} }"},
 		"a block is turned on": {pool("node_config {\ngcfs_config {\nenabled = false\n}\n}") + "2. enable gcfs", "node_config { gcfs_config { enabled = false } } => node_config { gcfs_config { enabled = true } }"},
 		"no value is given":    {pool("node_count = 1") + "2. Change node_count", "node_count = 1 => node_count = 2"},
+		"a later step sets it": {pool("node_count = 1") + "1. apply\n2. Set `node_count = 2`", "node_count = 1 => node_count = 2"},
 		"a variable": {pool("node_count = var.size") + "At first `size = 1`. Then I changed it to `size = 2`.",
 			`resource "google_container_node_pool" "p" { node_count = var.size } variable "size" { default = 1 } => ` +
 				`resource "google_container_node_pool" "p" { node_count = var.size } variable "size" { default = 2 }`},

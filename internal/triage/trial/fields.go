@@ -119,7 +119,7 @@ func sentIn(request jsontree.Value, field jsontree.Path, isWhole bool) jsontree.
 		}
 		for _, holder := range slices.Backward(holders) {
 			for _, m := range holder.Members {
-				if key := squeezed(m.Key); key != squeezed(step.Key) && !(strings.HasPrefix(key, "desired") && strings.HasSuffix(key, squeezed(step.Key))) {
+				if key := squeezed(m.Key); key != squeezed(step.Key) && (!strings.HasPrefix(key, "desired") || !strings.HasSuffix(key, squeezed(step.Key))) {
 					continue
 				}
 				if len(m.Value.Members) == 1 && strings.HasSuffix(strings.ToLower(m.Key), m.Value.Members[0].Key) && !isWhole {
