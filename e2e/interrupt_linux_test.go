@@ -1,17 +1,17 @@
 package e2e
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
 
-// processesIn returns the programs that run with a folder for their temporary files below the given one.
+// processesIn returns the programs that run in a folder below the given one.
 func processesIn(temp string) (programs []string) {
 	for _, process := range must(filepath.Glob("/proc/[0-9]*")) {
-		if environment, _ := os.ReadFile(process + "/environ"); bytes.Contains(environment, []byte("TMPDIR="+temp+"/")) {
+		if folder, _ := os.Readlink(process + "/cwd"); strings.HasPrefix(folder, temp+"/") {
 			program, _ := os.Readlink(process + "/exe")
 			programs = append(programs, filepath.Base(program))
 		}
@@ -57,7 +57,7 @@ func TestARunHasATimeLimit(t *testing.T) {
 	}
 	m.want(m.check(".", "--timeout", "3s"), "cannot-tell", 2, "time limit of 3s")
 	eventually(t, "no process is left", func() bool { return len(processesIn(m.temp)) == 0 })
-	if o := m.run(report("shielded"), "repro", "-", "--providers", m.mirror, "--timeout", "1ms"); o.status != 2 || !bytes.Contains([]byte(o.stdout+o.stderr), []byte("time limit of 1ms")) {
+	if o := m.run(report("shielded"), "repro", "-", "--providers", m.mirror, "--timeout", "1ms"); o.status != 2 || !strings.Contains(o.stdout+o.stderr, "time limit of 1ms") {
 		t.Errorf("status %d: %s%s", o.status, o.stdout, o.stderr)
 	}
 }

@@ -27,9 +27,7 @@ func providerProgram(t testing.TB, version string) string {
 
 func newMaintainer(t testing.TB, versions ...string) *maintainer {
 	t.Helper()
-	// A provider's socket goes in there, and a test's own folder has too long a name for one.
-	m := &maintainer{t: t, home: t.TempDir(), temp: must(os.MkdirTemp("", "e2e-")), mirror: t.TempDir()}
-	t.Cleanup(func() { _ = os.RemoveAll(m.temp) })
+	m := &maintainer{t: t, home: t.TempDir(), temp: t.TempDir(), mirror: t.TempDir()}
 	// Whatever would leave the machine meets a closed port on loopback.
 	m.env = []string{
 		"PATH=" + filepath.Dir(tool(t, "opentofu/bin/tofu")) + ":" + os.Getenv("PATH"), "HOME=" + m.home, "TMPDIR=" + m.temp, "HTTPS_PROXY=http://127.0.0.1:1",

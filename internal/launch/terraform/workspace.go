@@ -31,8 +31,9 @@ const (
 func (w Workspace) env() []string {
 	return slices.Concat(w.Env, []string{
 		"TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1",
-		"TF_LOG_PROVIDER=ERROR", // OpenTofu prints no provider's stack without it
-		"GOGC=400",              // these programs mostly build a schema and exit, so collecting is a third of their work
+		"PLUGIN_UNIX_SOCKET_DIR=.", // a socket's path may have only about 100 bytes
+		"TF_LOG_PROVIDER=ERROR",    // OpenTofu prints no provider's stack without it
+		"GOGC=400",                 // these programs mostly build a schema and exit, so collecting is a third of their work
 	})
 }
 

@@ -285,10 +285,12 @@ func hasCall(expr hclsyntax.Expression) (found bool) {
 	return found
 }
 
+var loop = lazy.Regexp(`\bfor\b`)
+
 // isType reports whether a variable's type is well formed, and has no default that is computed.
 func isType(source string) bool {
 	expr := tfconfig.Parse(source)
-	if expr == nil || strings.Contains(source, "for ") {
+	if expr == nil || loop().MatchString(source) {
 		return false
 	}
 	_, _, diagnostics := typeexpr.TypeConstraintWithDefaults(expr)

@@ -46,6 +46,9 @@ func (r *Result) Drop(at Spot) (found bool) {
 			found = true
 		}
 	}
+	if found && r.report.Names(at.Path[len(at.Path)-1]) {
+		r.miss("the report speaks of %s, whose value was refused", strings.Join(at.Path, "."))
+	}
 	return found
 }
 
@@ -94,7 +97,7 @@ func (r *Result) Mend(at Spot, message string) (mended bool) {
 		return true
 	}
 	isGiven := r.Origin(len(r.Steps)-1, at) == tfconfig.Given
-	if mended = r.Drop(at); mended && (isGiven || r.report.Names(at.Path[len(at.Path)-1])) {
+	if mended = r.Drop(at); mended && isGiven {
 		r.miss("%s could not be given a value: %s", strings.Join(at.Path, "."), message)
 	}
 	return mended

@@ -24,10 +24,10 @@ type Resource struct {
 	Ignored []jsontree.Path // by ignore_changes; an empty path stands for all
 }
 
-// Read returns the resources of a workspace by their addresses. It is for a configuration that Terraform has
-// evaluated already, which bounds the work. Variables that are not given take their defaults.
-func Read(dir string, variables map[string]json.RawMessage, state []terraform.Instance) map[string]Resource {
-	r := &reader{state: state, dirs: moduleDirs(dir), resources: map[string]Resource{}}
+// Read returns the resources of a workspace by their addresses. Variables that are not given take their defaults.
+// Loops and functions could take any time, so they are worked out only once Terraform has planned with them.
+func Read(dir string, variables map[string]json.RawMessage, state []terraform.Instance, isPlanned bool) map[string]Resource {
+	r := &reader{isPlanned: isPlanned, state: state, dirs: moduleDirs(dir), resources: map[string]Resource{}}
 	inputs := map[string]cty.Value{}
 	for name, value := range variables {
 		inputs[name] = fromJSON(value)
@@ -37,6 +37,7 @@ func Read(dir string, variables map[string]json.RawMessage, state []terraform.In
 }
 
 type reader struct {
+	isPlanned bool
 	state     []terraform.Instance
 	dirs      map[string]string // by a module's key
 	resources map[string]Resource
@@ -81,9 +82,9 @@ func (r *reader) module(key, address string, inputs map[string]cty.Value) {
 		return
 	}
 	blocks := blocksIn(dir)
-	outer := newScope(blocks, inputs, r.state, strings.TrimSuffix(address, "."))
+	outer := r.newScope(blocks, inputs, strings.TrimSuffix(address, "."))
 	for _, block := range blocks {
-		if block.Type != "module" && (block.Type != "resource" || len(block.Labels) != 2) {
+		if (block.Type != "module" || len(block.Labels) != 1) && (block.Type != "resource" || len(block.Labels) != 2) {
 			continue
 		}
 		for index, s := range outer.instances(block.Body) {
@@ -106,6 +107,9 @@ func (s *scope) instances(body *hclsyntax.Body) map[string]*scope {
 	switch count, each := body.Attributes["count"], body.Attributes["for_each"]; {
 	case count != nil:
 		n, _ := strconv.Atoi(toJSON(s.evaluate(count.Expr)).Text)
+		if !s.isPlanned {
+			n = min(n, 1)
+		}
 		for i := range n {
 			scopes["["+strconv.Itoa(i)+"]"] = s.with("count", map[string]cty.Value{"index": cty.NumberIntVal(int64(i))})
 		}
@@ -153,12 +157,16 @@ func (s *scope) body(body *hclsyntax.Body) jsontree.Value {
 			add(block.Type, s.body(block.Body))
 			continue
 		}
+		if len(block.Labels) != 1 || len(block.Body.Blocks) != 1 || block.Body.Attributes["for_each"] == nil {
+			continue // Terraform says what is wrong with it
+		}
 		name, iterator := block.Labels[0], block.Labels[0]
 		if named := block.Body.Attributes["iterator"]; named != nil {
 			iterator = hcl.ExprAsKeyword(named.Expr)
 		}
 		entries, known := s.entries(block.Body.Attributes["for_each"].Expr)
-		if !known {
+		if !known || !s.isPlanned {
+			entries = nil
 			object = object.With(name, unknown)
 		}
 		for _, entry := range entries {

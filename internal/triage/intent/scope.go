@@ -16,7 +16,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
@@ -37,27 +36,28 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 
 // scope holds what the expressions of one module can name.
 type scope struct {
+	isPlanned bool
 	names     map[string]cty.Value // var, each, count and iterators
 	locals    map[string]hcl.Expression
 	evaluated map[string]cty.Value       // the locals so far
 	resources map[string]json.RawMessage // those without an index, by type and name
 }
 
-func newScope(blocks hclsyntax.Blocks, inputs map[string]cty.Value, state []terraform.Instance, module string) *scope {
-	s := &scope{names: map[string]cty.Value{}, locals: map[string]hcl.Expression{}, evaluated: map[string]cty.Value{}, resources: map[string]json.RawMessage{}}
+func (r *reader) newScope(blocks hclsyntax.Blocks, inputs map[string]cty.Value, module string) *scope {
+	s := &scope{isPlanned: r.isPlanned, names: map[string]cty.Value{}, locals: map[string]hcl.Expression{}, evaluated: map[string]cty.Value{}, resources: map[string]json.RawMessage{}}
 	variables := map[string]cty.Value{}
 	for _, block := range blocks {
-		switch block.Type {
-		case "variable":
+		switch {
+		case block.Type == "variable" && len(block.Labels) == 1:
 			variables[block.Labels[0]] = s.variable(block.Body, inputs[block.Labels[0]])
-		case "locals":
+		case block.Type == "locals":
 			for name, attribute := range block.Body.Attributes {
 				s.locals[name] = attribute.Expr
 			}
 		}
 	}
 	s.names["var"] = cty.ObjectVal(variables)
-	for _, instance := range state {
+	for _, instance := range r.state {
 		if instance.Module == module && instance.Key == "" && !instance.IsData {
 			s.resources[instance.Type+"."+instance.Name] = instance.Attributes
 		}
@@ -91,17 +91,35 @@ func (s *scope) variable(declaration *hclsyntax.Body, value cty.Value) cty.Value
 func (s *scope) evaluate(expr hcl.Expression) cty.Value {
 	isKnown := true // try would take a function that we lack for a failure, and go on to its fallback
 	_ = hclsyntax.VisitAll(expr.(hclsyntax.Node), func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			_, have := functions()[call.Name]
-			isKnown = isKnown && have
+		switch node := node.(type) {
+		case *hclsyntax.FunctionCallExpr:
+			_, have := functions()[node.Name]
+			isKnown = isKnown && have && s.isPlanned
+		case *hclsyntax.ForExpr:
+			isKnown = isKnown && s.isPlanned
 		}
 		return nil
 	})
+	if !isKnown {
+		return cty.DynamicVal
+	}
 	value, diagnostics := expr.Value(&hcl.EvalContext{Variables: s.namedBy(expr), Functions: functions()})
-	if !isKnown || diagnostics.HasErrors() {
+	if diagnostics.HasErrors() || !s.isPlanned && !isSmall(value) {
 		return cty.DynamicVal
 	}
 	return value
+}
+
+// isSmall stops a chain of locals in which each doubles the last.
+func isSmall(value cty.Value) bool {
+	room := 4096
+	_ = cty.Walk(value, func(_ cty.Path, part cty.Value) (bool, error) {
+		if room--; part.Type() == cty.String && part.IsKnown() && !part.IsNull() {
+			room -= len(part.AsString())
+		}
+		return room > 0, nil
+	})
+	return room > 0
 }
 
 func (s *scope) namedBy(expr hcl.Expression) map[string]cty.Value {

@@ -45,21 +45,24 @@ const (
 )
 
 var (
-	changeTo   = lazy.Regexp(`(?i)\b(` + changeVerbs + `|set|setting) ` + subject + `(?:from ` + value + ` )?(?:to|->|=>|→) (?:be )?` + value)
-	fromTo     = lazy.Regexp(`(?i)\bfrom ` + value + ` (?:to|->) ` + value)
-	assignment = lazy.Regexp("`\\s*([\\w.]+)\\s*=\\s*([^`]+?)\\s*`|\\b([a-z][\\w.]*) ?= ?" + value)
-	inlineCode = lazy.Regexp("`(\\w+ ?\\{[^`]*\\})`")
-	removal    = lazy.Regexp(`(?i)\b(?:remov\w*|delet\w*|drop\w*|comment\w*(?: out)?|unset\w*|t(?:ake|ook) out)` + object)
-	addition   = lazy.Regexp(`(?i)\b(?:add(?:ed|ing)?|attach\w*)` + object)
-	switching  = lazy.Regexp(`(?i)\b(enabl(?:e|ed|ing)|turn\w* on|disabl(?:e|ed|ing)|turn\w* off)` + object)
-	touching   = lazy.Regexp(`(?i)\b` + changeVerbs + object)
-	isChange   = lazy.Regexp(`(?i)\b(?:` + changeVerbs + `|then|later|afterwards?|after|second|next|add(?:ed|ing)?)\b`)
-	isTold     = lazy.Regexp(`(?i)^\s*\d+[.)]|\b(?:then|after|afterwards|when|i|we)\b`)
-	isNotDone  = lazy.Regexp(`(?i)workaround|\bworks\b|\bfix|goes away|\bavoid|community note|please|\bignore_changes`)
-	isOutput   = lazy.Regexp(`^\s*(?:#|[{}"]|\d+:|Error|Plan:|on \S+ line)`)
-	sentence   = lazy.Regexp(`[^\d][.!?]\s+[A-Z]`)
-	applies    = lazy.Regexp(`(?i)\b(?:apply|creat|deploy|provision|pulumi up)`)
-	laterStep  = lazy.Regexp(`^\s*[2-9][.)] `)
+	changeTo         = lazy.Regexp(`(?i)\b(` + changeVerbs + `|set|setting) ` + subject + `(?:from ` + value + ` )?(?:to|->|=>|→) (?:be )?` + value)
+	fromTo           = lazy.Regexp(`(?i)\bfrom ` + value + ` (?:to|->) ` + value)
+	assignment       = lazy.Regexp("`\\s*([\\w.]+)\\s*=\\s*([^`]+?)\\s*`|\\b([a-z][\\w.]*) ?= ?" + value)
+	inlineCode       = lazy.Regexp("`(\\w+ ?\\{[^`]*\\})`")
+	removal          = lazy.Regexp(`(?i)\b(?:remov\w*|delet\w*|drop\w*|comment\w*(?: out)?|unset\w*|t(?:ake|ook) out)` + object)
+	addition         = lazy.Regexp(`(?i)\b(?:add(?:ed|ing)?|attach\w*)` + object)
+	switching        = lazy.Regexp(`(?i)\b(enabl(?:e|ed|ing)|turn\w* on|disabl(?:e|ed|ing)|turn\w* off)` + object)
+	touching         = lazy.Regexp(`(?i)\b` + changeVerbs + object)
+	isChange         = lazy.Regexp(`(?i)\b(?:` + changeVerbs + `|then|later|afterwards?|after|second|next|add(?:ed|ing)?)\b`)
+	isTold           = lazy.Regexp(`(?i)^\s*\d+[.)]|\b(?:then|after|afterwards|when|i|we)\b`)
+	isNotDone        = lazy.Regexp(`(?i)workaround|\bworks\b|\bfix|goes away|\bavoid|community note|please|\bignore_changes`)
+	isOutput         = lazy.Regexp(`^\s*(?:#|[{}"]|\d+:|Error|Plan:|on \S+ line)`)
+	sentence         = lazy.Regexp(`[^\d][.!?]\s+[A-Z]`)
+	applies          = lazy.Regexp(`(?i)\b(?:apply|creat|deploy|provision|pulumi up)`)
+	passive          = lazy.Regexp(`(?i)\b(?:is|are|was|were|be|been|being|gets?|got|wants? to|tries to|plans? to|will|would)(?: not| never| always| silently| also)? $`)
+	preposition      = lazy.Regexp(`(?i) (?:on|in|to|from|by|when|after|for|with|at|and|but|then)\b`)
+	startsWithChange = lazy.Regexp(`(?i)^\W*(?:\S+: )?(?:(?:cannot|can't|unable to) )?(?:` + changeVerbs + `|add|remov|delet|enabl|disabl|attach|detach)`)
+	laterStep        = lazy.Regexp(`^\s*[2-9][.)] `)
 )
 
 // maxEdits bounds the edits that are kept.
@@ -79,7 +82,7 @@ func proseEdits(prose []line, title line, recurs bool) (edits []Edit) {
 				continue
 			}
 			for _, edit := range editsIn(words) {
-				edit.Line, edit.Post, edit.Told = l.number, l.post, isTold().MatchString(words) || isStep(l.text) || l == title && !recurs
+				edit.Line, edit.Post, edit.Told = l.number, l.post, isTold().MatchString(words) || isStep(l.text) || l == title && !recurs && startsWithChange().MatchString(l.text)
 				if edit.Later = isLater; isLater && edit.Verb == Start {
 					edit.Verb = Change
 				}
@@ -133,8 +136,12 @@ func editsIn(words string) (edits []Edit) {
 		if syntax == nil || Verb(verb) == Touch && len(edits) > 0 {
 			continue
 		}
-		for _, m := range syntax().FindAllStringSubmatch(words, -1) {
-			edits = append(edits, Edit{Verb: Verb(verb), Subject: subjectOf(m[1])})
+		for _, place := range syntax().FindAllStringSubmatchIndex(words, -1) {
+			// "The label is dropped" tells of the symptom, and in "add a taint to the pool" only the taint is added.
+			what := preposition().Split(" "+words[place[2]:place[3]], 2)[0]
+			if !passive().MatchString(words[:place[0]]) && what != "" {
+				edits = append(edits, Edit{Verb: Verb(verb), Subject: subjectOf(what)})
+			}
 		}
 	}
 	return edits

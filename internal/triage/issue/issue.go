@@ -14,8 +14,12 @@ import (
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 )
 
-// maxText bounds the text apart from log lines, which docs/repro.md states.
-const maxText = 8 << 20
+// The limits, which docs/repro.md states.
+const (
+	maxText  = 8 << 20 // apart from log lines
+	maxProse = 3000    // lines that are searched for changes and versions
+	maxCode  = 2000    // attributes and blocks
+)
 
 // Issue is what a report holds.
 type Issue struct {
@@ -66,11 +70,15 @@ func Read(r io.Reader) (*Issue, error) {
 	}
 	i := &Issue{}
 	prose := slices.DeleteFunc(i.findSnippets(lines), func(l line) bool { return strings.TrimSpace(l.text) == "" || boilerplate().MatchString(l.text) })
+	if size := i.codeSize(); size > maxCode {
+		return nil, fmt.Errorf("the text has %d attributes and blocks, past the limit of %d; paste a part of it", size, maxCode)
+	}
 	var title line
 	if len(prose) > 0 && (len(i.Snippets) == 0 || prose[0].number < i.Snippets[0].Line) {
 		title = prose[0]
 	}
 	i.title = wordSyntax().FindAllString(title.text, -1)
+	prose = prose[:min(len(prose), maxProse)]
 	i.keepProse(prose)
 	i.Edits = slices.Concat(commentEdits(lines), proseEdits(prose, title, recurring().MatchString(i.prose)))
 	i.Provider = findProvider(slices.Concat(prose, logged), i.Snippets)
@@ -84,6 +92,15 @@ var (
 	isQuotation = lazy.Regexp(`^\s*(?:\d+:|#|//)|\{`)
 	typography  = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "\t", "  ", `\_`, "_", "<br>", "")
 )
+
+func (i *Issue) codeSize() (size int) {
+	for _, s := range i.Snippets {
+		for range s.Config.All() {
+			size++
+		}
+	}
+	return size
+}
 
 // tidy puts the border of a code block, and a block that starts after prose, on lines of their own.
 func tidy(l paste.Line) []string {
@@ -119,7 +136,7 @@ func (i *Issue) Title() []string { return i.title }
 func (i *Issue) keepProse(prose []line) {
 	var all strings.Builder
 	for _, l := range prose {
-		all.WriteString(l.text + "\n")
+		all.WriteString(l.text[:min(len(l.text), 4<<10)] + "\n")
 	}
 	i.prose, i.words = strings.ToLower(all.String()), map[string]bool{}
 	for _, word := range wordSyntax().FindAllString(i.prose, -1) {
@@ -139,8 +156,9 @@ var commonWords = []string{"name", "enabled", "disabled", "project", "region", "
 
 // Names reports whether the words around the code, or a plan's changes, speak of an attribute or a resource type.
 func (i *Issue) Names(name string) bool {
+	words := strings.Split(name, "_") // people shorten a long name
 	return !slices.Contains(commonWords, name) &&
-		(i.words[squeezed(name)] || strings.Contains(name, "_") && strings.Contains(i.prose, strings.ReplaceAll(name, "_", " ")))
+		(i.words[squeezed(name)] || len(words) > 1 && strings.Contains(i.prose, strings.Join(words[:min(len(words), 3)], " ")))
 }
 
 // Quotes reports whether the words around the code hold a phrase.

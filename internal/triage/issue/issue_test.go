@@ -83,8 +83,12 @@ func TestATemplatesWordsAreNotTheReporters(t *testing.T) {
 }
 
 func TestTooMuchTextIsRefused(t *testing.T) {
-	_, err := issue.Read(strings.NewReader(strings.Repeat(strings.Repeat("word ", 2000)+"\n", 900)))
-	if err == nil || !strings.Contains(err.Error(), "limit of 8 MiB") {
-		t.Errorf("got %v", err)
+	for want, text := range map[string]string{
+		"limit of 8 MiB": strings.Repeat(strings.Repeat("word ", 2000)+"\n", 900),
+		"limit of 2000":  strings.Repeat("a = 1\n", 2001),
+	} {
+		if _, err := issue.Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want the %s", err, want)
+		}
 	}
 }

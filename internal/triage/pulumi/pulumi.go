@@ -33,25 +33,30 @@ func Read(lines []string) []Found {
 var statementStart = lazy.Regexp(`^\s*(?:(?:export |const |let |var |return )*(?:(?:this\.|self\.)?\w+(?:\s*:\s*[\w.\[\]<>]+)?\s*=\s*\S)|` +
 	`(?:return )?(?:new )?(?:\w+\.)+[A-Z]\w+\s*\()`)
 
-// maxLines bounds one statement, and maxStatements how many are read, which keeps the time in bounds.
+// A statement's end is not known until it is read, so maxLines bounds one, and maxRead the bytes that are looked at in all.
 const (
-	maxLines      = 600
-	maxStatements = 500
+	maxLines = 600
+	maxRead  = 1 << 20
 )
 
 // readCode reads each statement on its own, so that an apostrophe in the prose between two does no harm.
 func readCode(lines []string) (found []Found) {
 	names := scope{}
-	for i, statements := 0, 0; i < len(lines) && statements < maxStatements; i++ {
+	for i, read := 0, 0; i < len(lines) && read < maxRead; i++ {
 		if !statementStart().MatchString(lines[i]) {
 			continue
 		}
-		statements++
 		own := lines[i:min(len(lines), i+maxLines)]
 		if end := slices.IndexFunc(own, func(line string) bool { return line == tfconfig.Fence || strings.HasPrefix(line, "##") }); end >= 0 {
 			own = own[:end]
 		}
-		p := &parser{tokens: tokenize(strings.Join(own, "\n")), names: names}
+		source := strings.Join(own, "\n")
+		source = source[:min(len(source), maxValue)]
+		read += len(source)
+		p := &parser{tokens: tokenize(source), names: names}
+		if len(p.tokens) == 0 {
+			continue
+		}
 		resource := p.statement()
 		last := i + p.tokens[min(p.at, len(p.tokens))-1].line
 		if resource != nil {

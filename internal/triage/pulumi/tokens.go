@@ -26,7 +26,7 @@ type token struct {
 func (t token) is(value string) bool { return t.kind != text && t.value == value }
 
 // One grammar serves TypeScript and Python. The groups: what is skipped, a string's prefix, the string, a number, a name.
-var tokenSyntax = lazy.Regexp(`^(?:(\s+|(?://|#)[^\n]*|(?s:/\*.*?\*/))|` +
+var tokenSyntax = lazy.Regexp(`^(?:(\s+|(?://|#)[^\n]*|(?s:/\*.*?(?:\*/|$)))|` +
 	`([fr]?)((?s:""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`" + `)|` +
 	`(-?\d[\d_]*(?:\.\d+)?)|([A-Za-z_$][\w$]*)|\.\.\.|\*\*|\?\?|\|\||\?\.|=>|[=!]==?|(?s:.))`)
 

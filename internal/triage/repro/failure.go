@@ -39,7 +39,9 @@ func (j *judge) failed(step int, f *trial.Failure) *attempt {
 	case step == 0 && f.Symptom != verdict.Crash && j.needsWhatIsNotShown(f):
 		return unrunnable("the part that the report shows does not run by itself", f.Message)
 	case j.sought == nil && f.Symptom != verdict.Crash && !j.report.SpeaksOfFailure():
-		a.weight = unspoken
+		if a.weight = unspoken; j.scenario.Guessed {
+			return unrunnable("a change that the report may not mean fails", f.Message)
+		}
 		if step == 0 && j.setAside == nil {
 			if a.completed = j.completed.Clone(); j.dropAll(f.Signs) {
 				j.setAside = a
@@ -47,7 +49,7 @@ func (j *judge) failed(step int, f *trial.Failure) *attempt {
 			}
 		}
 	}
-	if j.found != nil && j.found.weight > a.weight {
+	if j.found != nil && a.weight < spokenOf {
 		return j.found
 	}
 	return a

@@ -122,8 +122,8 @@ func (s *session) load(ctx context.Context, name, version string) (*provider, er
 	if err != nil {
 		return nil, err
 	}
-	// Nothing of the user's environment reaches a stranger's configuration.
-	bare := []string{"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + folder, "TMPDIR=" + s.folder, "TEMP=" + s.folder}
+	// Nothing of the user's environment reaches a stranger's configuration. Older providers put their socket in TMPDIR.
+	bare := []string{"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + folder, "TMPDIR=.", "TEMP=" + folder}
 	p := &provider{name: name, version: version}
 	if p.env, err = (terraform.Installation{Binary: path}).Apply(bare, folder); err != nil {
 		return nil, err

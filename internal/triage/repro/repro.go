@@ -41,16 +41,14 @@ type Options struct {
 
 // Run reproduces a report. It fails only where it cannot start; a report that cannot be made to run gets a verdict.
 func Run(ctx context.Context, text []byte, options Options) (*verdict.Verdict, error) {
-	parsed, err := issue.Read(bytes.NewReader(text))
-	if err != nil {
-		return nil, err
-	}
 	if err := checkEmpty(options.Keep); err != nil {
 		return nil, err
 	}
 	var v *verdict.Verdict
-	var failure error
-	if scenario.MayHave(parsed) {
+	parsed, failure := issue.Read(bytes.NewReader(text))
+	if failure != nil {
+		parsed = &issue.Issue{} // a log that is too long to be a report may still have requests
+	} else if scenario.MayHave(parsed) {
 		if v, failure = withProvider(ctx, parsed, options); ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}

@@ -16,7 +16,10 @@ import (
 // setFirstValues gives variables the values that the report's sentences start them with.
 func (b *builder) setFirstValues(config *tfconfig.Node) {
 	for _, edit := range b.Edits {
-		if t := b.find(config, edit); edit.Verb == issue.Start && edit.To != "" && t != nil && t.variable != "" && b.valueAt(config, t) == "" {
+		if edit.Verb != issue.Start || edit.To == "" {
+			continue
+		}
+		if t := b.find(config, edit); t != nil && t.variable != "" && b.valueAt(config, t) == "" {
 			b.assign(config, t.variable, edit.To)
 		}
 	}

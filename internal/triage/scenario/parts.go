@@ -26,7 +26,9 @@ func (b *builder) divide() (parts []part) {
 	variables := map[string]bool{}
 	for _, s := range b.Snippets {
 		for _, m := range variableUse().FindAllStringSubmatch(s.Config.Print(), -1) {
-			variables[m[1]] = true
+			if !variables[m[1]] {
+				variables[m[1]], b.variables = true, append(b.variables, m[1])
+			}
 		}
 	}
 	for _, s := range b.Snippets {

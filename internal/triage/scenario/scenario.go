@@ -58,9 +58,10 @@ type base struct {
 
 type builder struct {
 	*issue.Issue
-	shapes tfconfig.Shapes
-	shared *tfconfig.Node // the variables, locals and other resources of the whole text
-	bases  []*base
+	shapes    tfconfig.Shapes
+	shared    *tfconfig.Node // the variables, locals and other resources of the whole text
+	variables []string       // that the text uses
+	bases     []*base
 }
 
 // Candidates returns what is worth running, the likeliest first, and how many more were left out.

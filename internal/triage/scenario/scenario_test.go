@@ -106,6 +106,17 @@ func TestFirstCandidates(t *testing.T) {
 	}
 }
 
+func TestASymptomIsNoSecondStep(t *testing.T) {
+	for _, words := range []string{
+		"The setting is dropped on spot nodes", "When I apply, each plan wants to remove the taint.", "I see that a taint is added by GKE.",
+		"After I upgraded the provider version to 6.0.0 it fails.", "If I remove the taint it works.",
+	} {
+		if list := candidates(t, words+pool("node_config {\nspot = true\ntaint {}\n}")); len(list) != 1 || len(list[0].Steps) != 1 {
+			t.Errorf("%q gave %s", words, told(list[len(list)-1]))
+		}
+	}
+}
+
 func TestPastedValuesFillVariables(t *testing.T) {
 	text := pool("name = var.name\nlocation = var.location") + "terraform.tfvars" + fenced("name = \"a\"\nlocation = \"us-east1\"")
 	list := candidates(t, text)

@@ -29,8 +29,8 @@ func (t *target) equal(other *target) bool {
 }
 
 func (b *builder) targets(config *tfconfig.Node) (targets []*target) {
-	for _, m := range variableUse().FindAllStringSubmatch(config.Print()+b.shared.Print(), -1) {
-		targets = append(targets, &target{variable: m[1]})
+	for _, name := range b.variables {
+		targets = append(targets, &target{variable: name})
 	}
 	for path, node := range config.All() {
 		kind := config.Get(path[0]).Type()
@@ -38,8 +38,7 @@ func (b *builder) targets(config *tfconfig.Node) (targets []*target) {
 			continue
 		}
 		targets = append(targets, &target{path: path, shape: b.shapes[kind].Field(path[1:]...)})
-		entries, _ := tfconfig.Entries(node.Expr)
-		for _, entry := range entries {
+		for _, entry := range tfconfig.AsBlock(node.Expr).Body {
 			targets = append(targets, &target{path: path, entry: entry.Name})
 		}
 	}
@@ -141,7 +140,12 @@ func (b *builder) isAbsent(config *tfconfig.Node, edit issue.Edit) func(*target,
 		} else if name == squeezed(name) && len(phrase) == 1 && (len(edit.Subject) > 1 || edit.To == "") {
 			return false // a plain word is too easily some attribute's name
 		}
+		tried := map[string]bool{} // the first resource of a type stands for all
 		for _, resource := range config.Resources() {
+			if tried[resource.Type()] {
+				continue
+			}
+			tried[resource.Type()] = true
 			shape, fragment := b.shapes[resource.Type()], tfconfig.Block("")
 			if name == "labels" && shape.Field("resource_labels") != nil && len(phrase) == 1 {
 				name = "resource_labels"

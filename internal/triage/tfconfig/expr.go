@@ -51,6 +51,9 @@ func isComputed(part hclsyntax.Expression) bool {
 
 // Entries returns the entries of an object that is written out, as attributes.
 func Entries(source string) (entries []*Node, isObject bool) {
+	if !strings.HasPrefix(source, "{") {
+		return nil, false
+	}
 	object, isObject := Parse(source).(*hclsyntax.ObjectConsExpr)
 	if !isObject {
 		return nil, false

@@ -50,7 +50,7 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 			f.Refusal = &recent[i]
 		}
 	}
-	resources, _ := t.resources() // without them the failure is told in less detail
+	resources, _ := t.resources(len(outcome.Actions) > 0 && strings.HasSuffix(doing, "apply")) // without them the failure is told in less detail
 	r := cmp.Or(resources[first.Address], culprit(resources, first, outcome), &resource{address: first.Address})
 	where := strings.TrimSuffix(doing+" fails on "+r.address, " on ")
 	blame := ""

@@ -166,7 +166,7 @@ func (t *Trial) Step(ctx context.Context) (result Result, err error) {
 			return result, err
 		}
 	}
-	resources, err := t.resources()
+	resources, err := t.resources(true)
 	if err != nil {
 		return result, err
 	}
@@ -225,12 +225,12 @@ func (t *Trial) show(ctx context.Context) (*tfjson.Plan, error) {
 }
 
 // resources gathers, for each managed instance, what is configured, in the state and stored.
-func (t *Trial) resources() (map[string]*resource, error) {
+func (t *Trial) resources(isPlanned bool) (map[string]*resource, error) {
 	state, err := t.workspace.State()
 	if err != nil {
 		return nil, err
 	}
-	intents, resources := intent.Read(t.workspace.Dir, t.variables, state), map[string]*resource{}
+	intents, resources := intent.Read(t.workspace.Dir, t.variables, state, isPlanned), map[string]*resource{}
 	for address, wanted := range intents {
 		resources[address] = &resource{address: address, Resource: wanted}
 	}
