@@ -33,7 +33,10 @@ func allocate(f facts, purpose string, bits int, alsoTaken ...string) string {
 	if f.Network == nil || !f.Network.Custom {
 		taken = append(taken, autoSubnetworks)
 	}
-	slices.SortFunc(taken, netip.Prefix.Compare)
+	for i, block := range taken {
+		taken[i] = block.Masked()
+	}
+	slices.SortFunc(taken, func(a, b netip.Prefix) int { return a.Addr().Compare(b.Addr()) })
 	for _, space := range addressSpaces {
 		if bits < space.Bits() {
 			continue

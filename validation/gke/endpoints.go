@@ -121,7 +121,7 @@ func toOldTwins(f facts, c *pb.Cluster) {
 	if private.GetMasterIpv4CidrBlock() == "" { // one that was made for the block shows only in the new field
 		private.PrivateEndpointSubnetwork = ip.GetPrivateEndpointSubnetwork()
 	}
-	field.Default(c, "privateCluster", "true") // beta-only, and true on public clusters too
+	markPrivate(c)
 	if f.Era < endpointsConfigSince && f.Cluster.GetControlPlaneEndpointsConfig() == nil && ip.GetEnabled() &&
 		!c.GetControlPlaneEndpointsConfig().GetDnsEndpointConfig().GetAllowExternalTraffic() {
 		c.ControlPlaneEndpointsConfig, field.Ensure(&c.NetworkConfig).DefaultEnablePrivateNodes = nil, nil
@@ -248,3 +248,6 @@ var endpointUpdateRules = changeList{{
 		}
 	},
 }}
+
+// markPrivate sets a beta-only flag, which is true on public clusters too.
+var markPrivate = field.Default[*pb.Cluster]("privateCluster", "true")

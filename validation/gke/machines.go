@@ -72,9 +72,9 @@ var machineRules = poolList{
 		},
 		Apply: func(_ poolFacts, p *pb.NodePool) {
 			if nodes(p).GetServiceAccount() != "default" {
-				field.Default(p, "config.oauthScopes", broadScopes)
+				giveBroadScopes(p)
 			}
-			field.Default(p, "config.oauthScopes", sixScopes)
+			giveSixScopes(p)
 		},
 	},
 	{
@@ -157,3 +157,8 @@ var machineRules = poolList{
 }
 
 func hasGPUs(p *pb.NodePool) bool { return len(p.GetConfig().GetAccelerators()) > 0 }
+
+var (
+	giveBroadScopes = field.Default[*pb.NodePool]("config.oauthScopes", broadScopes)
+	giveSixScopes   = field.Default[*pb.NodePool]("config.oauthScopes", sixScopes)
+)

@@ -19,12 +19,19 @@ type row struct {
 	minor      int // the first Kubernetes minor version that has it
 }
 
-// fill sets the defaults that hold in the facts' month for a Kubernetes version. Of two for one path, the first wins.
-func fill(f facts, version string, m proto.Message, rows []row) {
-	minor := minorOf(version)
-	for _, r := range rows {
-		if f.Era >= r.since && minor >= r.minor && f.Touches(r.path) {
-			field.Default(m, r.path, r.json)
+// filler returns a function that sets the defaults that hold in the facts' month for a Kubernetes version.
+// Of two for one path, the first wins.
+func filler[M proto.Message](rows []row) func(f facts, version string, m M) {
+	defaults := make([]func(M), len(rows))
+	for i, r := range rows {
+		defaults[i] = field.Default[M](r.path, r.json)
+	}
+	return func(f facts, version string, m M) {
+		minor := minorOf(version)
+		for i, r := range rows {
+			if f.Era >= r.since && minor >= r.minor && f.Touches(r.path) {
+				defaults[i](m)
+			}
 		}
 	}
 }
@@ -46,9 +53,10 @@ func pathsOf(rows []row) (paths []string) {
 // clusterDefaults returns the rule that fills a table into the clusters that applies accepts; nil accepts all.
 func clusterDefaults(info rule.Info, applies func(*pb.Cluster) bool, rows ...row) clusterRule {
 	info.Fields = pathsOf(rows)
+	fill := filler[*pb.Cluster](rows)
 	return clusterRule{Info: info, Apply: func(f facts, c *pb.Cluster) {
 		if applies == nil || applies(c) {
-			fill(f, c.GetCurrentMasterVersion(), c, rows)
+			fill(f, c.GetCurrentMasterVersion(), c)
 		}
 	}}
 }
@@ -56,9 +64,10 @@ func clusterDefaults(info rule.Info, applies func(*pb.Cluster) bool, rows ...row
 // poolDefaults is clusterDefaults for node pools.
 func poolDefaults(info rule.Info, applies func(poolFacts, *pb.NodePool) bool, rows ...row) poolRule {
 	info.Fields = pathsOf(rows)
+	fill := filler[*pb.NodePool](rows)
 	return poolRule{Info: info, Apply: func(f poolFacts, p *pb.NodePool) {
 		if applies == nil || applies(f, p) {
-			fill(f.facts, p.GetVersion(), p, rows)
+			fill(f.facts, p.GetVersion(), p)
 		}
 	}}
 }

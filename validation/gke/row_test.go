@@ -26,7 +26,7 @@ func TestTheFirstRowThatHoldsWins(t *testing.T) {
 		version, want string
 	}{{2025_01, "1.33", "new"}, {2025_01, "1.32", "old"}, {2024_12, "1.33", "old"}, {2019_12, "1.33", ""}} {
 		c := &pb.Cluster{}
-		fill(facts{Facts: ruletest.Facts(tc.month)}, tc.version, c, rows)
+		filler[*pb.Cluster](rows)(facts{Facts: ruletest.Facts(tc.month)}, tc.version, c)
 		if c.GetDescription() != tc.want {
 			t.Errorf("%s in %s got %q, want %q", tc.version, tc.month, c.GetDescription(), tc.want)
 		}

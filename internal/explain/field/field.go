@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -66,32 +65,6 @@ func Set(m proto.Message, path string, value jsontree.Value) {
 
 // SetJSON is Set with a literal.
 func SetJSON(m proto.Message, path, literal string) { Set(m, path, jsontree.MustParse(literal)) }
-
-type literalKey struct {
-	typ           *schema.Message
-	path, literal string
-}
-
-// literals holds the wire form of each default, since a create fills in dozens.
-var literals sync.Map
-
-// Default is SetJSON for a field that is not set yet.
-func Default(m proto.Message, path, literal string) {
-	if Has(m, path) {
-		return
-	}
-	key := literalKey{schema.Of(m), path, literal}
-	known, found := literals.Load(key)
-	if !found {
-		alone := key.typ.New()
-		SetJSON(alone, path, literal)
-		known, _ = literals.LoadOrStore(key, schema.Marshal(alone))
-	}
-	wire, _ := known.([]byte)
-	if err := (proto.UnmarshalOptions{Merge: true}).Unmarshal(wire, m); err != nil {
-		panic(fmt.Sprintf("field: defaulting %s of %s: %v", path, key.typ.Name, err))
-	}
-}
 
 // Clear unsets the field.
 func Clear(m proto.Message, path string) { Set(m, path, jsontree.Value{}) }

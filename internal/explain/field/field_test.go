@@ -16,8 +16,8 @@ func TestDeclaredAndAddedFieldsActAlike(t *testing.T) {
 		if Clear(cluster, path); Has(cluster, path) || Get(cluster, path).Exists() || cluster.GetConfig() != nil {
 			t.Errorf("%s: reading and clearing made %v", path, cluster)
 		}
-		Default(cluster, path, `"first"`)
-		Default(cluster, path, `"second"`)
+		Default[*pb.Cluster](path, `"first"`)(cluster)
+		Default[*pb.Cluster](path, `"second"`)(cluster)
 		if got := (restjson.Dialect{}).Tree(cluster).At(path).Text; got != "first" {
 			t.Errorf("%s: two defaults left %q", path, got)
 		}

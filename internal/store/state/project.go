@@ -1,6 +1,7 @@
 package state
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -8,6 +9,7 @@ import (
 )
 
 type project struct {
+	waiting   atomic.Int32 // for mu
 	id        string
 	committed atomic.Pointer[contents]
 
@@ -71,7 +73,9 @@ func (w *World) lock(id string) (*project, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.mu.Lock(); !p.forgotten {
+		p.waiting.Add(1)
+		p.mu.Lock()
+		if p.waiting.Add(-1); !p.forgotten {
 			return p, nil
 		}
 		p.mu.Unlock()
@@ -79,7 +83,7 @@ func (w *World) lock(id string) (*project, error) {
 }
 
 func (w *World) unlock(p *project) {
-	defer p.mu.Unlock()
+	defer p.release()
 	busy := p.committed.Load().queue.Len() > 0
 	if busy == p.busy {
 		return
@@ -114,4 +118,12 @@ func (c *contents) eachShared(visit func(*row)) {
 		}
 		return true
 	})
+}
+
+// release lets the next request in at once. Go would leave it waiting while this one writes its answer, with the project idle.
+func (p *project) release() {
+	isAwaited := p.waiting.Load() > 0
+	if p.mu.Unlock(); isAwaited {
+		runtime.Gosched()
+	}
 }
