@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
 )
@@ -16,12 +14,9 @@ func BenchmarkVerdict(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			m := newMaintainer(b, version)
 			m.repro(report(name), "--keep", "kept")
-			mirror := filepath.Join(m.home, "mirror")
-			if err := os.Mkdir(mirror, 0o700); err != nil || os.Symlink(filepath.Join(m.mirror, "registry.terraform.io"), filepath.Join(mirror, "registry.opentofu.org")) != nil {
-				b.Fatal("laying out the mirror:", err)
-			}
+			m.addRelease("registry.opentofu.org", version)
 			const step = "tofu apply -auto-approve && tofu plan"
-			script := fmt.Sprintf("rm -rf work && cp -r kept work && cd work && tofu init -plugin-dir=%q && %s && if [ -d step2 ]; then cp step2/* . && %[2]s; fi", mirror, step)
+			script := fmt.Sprintf("rm -rf work && cp -r kept work && cd work && tofu init -plugin-dir=%q && %s && if [ -d step2 ]; then cp step2/* . && %[2]s; fi", m.mirror, step)
 			cost := func(command *exec.Cmd) time.Duration {
 				mustRun(b, command)
 				return command.ProcessState.UserTime() + command.ProcessState.SystemTime()

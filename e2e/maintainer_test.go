@@ -33,13 +33,17 @@ func newMaintainer(t testing.TB, versions ...string) *maintainer {
 		"PATH=" + filepath.Dir(tool(t, "opentofu/bin/tofu")) + ":" + os.Getenv("PATH"), "HOME=" + m.home, "TMPDIR=" + m.temp, "HTTPS_PROXY=http://127.0.0.1:1",
 	}
 	for _, version := range versions {
-		program := providerProgram(t, version)
-		folder := filepath.Join(m.mirror, "registry.terraform.io/hashicorp/google", version, runtime.GOOS+"_"+runtime.GOARCH)
-		if err := os.MkdirAll(folder, 0o700); err != nil || os.Symlink(program, filepath.Join(folder, filepath.Base(program))) != nil {
-			t.Fatalf("laying out %s: %v", version, err)
-		}
+		m.addRelease("registry.terraform.io", version)
 	}
 	return m
+}
+
+func (m *maintainer) addRelease(host, version string) {
+	program := providerProgram(m.t, version)
+	folder := filepath.Join(m.mirror, host, "hashicorp/google", version, runtime.GOOS+"_"+runtime.GOARCH)
+	if err := os.MkdirAll(folder, 0o700); err != nil || os.Symlink(program, filepath.Join(folder, filepath.Base(program))) != nil {
+		m.t.Fatalf("laying out %s: %v", version, err)
+	}
 }
 
 func (m *maintainer) command(input string, args ...string) *exec.Cmd {
