@@ -15,6 +15,7 @@ import (
 	"github.com/emulator/emulator/internal/triage/scenario"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
+	"github.com/emulator/emulator/server"
 )
 
 // weight orders the attempts at one report. The report's words only choose among what runs have shown.
@@ -100,11 +101,14 @@ func (s *session) run(ctx context.Context, p *provider, j *judge) (*attempt, err
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	options := trial.Options{Folder: folder, AsOf: s.month, Now: s.day, Progress: func(doing string) { s.Progress(p.name + " " + p.version + ": " + doing) }}
+	options := trial.Options{
+		Folder: folder, Emulator: server.Options{AsOf: s.month, FixedTime: s.day},
+		Progress: func(doing string) { s.Progress(p.name + " " + p.version + ": " + doing) },
+	}
 	var texts []string
 	for _, step := range j.completed.Steps {
 		if texts = append(texts, step.Print()); strings.Contains(step.Print(), "timestamp(") {
-			options.Now = time.Time{} // times that are worked out from today's must lie ahead
+			options.Emulator.FixedTime = time.Time{} // times that are worked out from today's must lie ahead
 		}
 	}
 	t, err := trial.Start(terraform.Workspace{Program: s.program, Dir: folder, Env: p.env}, options)

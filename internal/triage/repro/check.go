@@ -16,6 +16,7 @@ import (
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
+	"github.com/emulator/emulator/server"
 	"github.com/emulator/emulator/validation"
 )
 
@@ -112,9 +113,9 @@ func (c *checker) run(ctx context.Context) (*verdict.Verdict, error) {
 	if v, err := c.initialise(ctx); v != nil || err != nil {
 		return v, err
 	}
-	options := trial.Options{Folder: c.scratch, AsOf: c.AsOf, Strict: c.Strict, HasInputs: true, Progress: c.Progress}
+	options := trial.Options{Folder: c.scratch, Emulator: server.Options{AsOf: c.AsOf, Strict: c.Strict}, HasInputs: true, Progress: c.Progress}
 	if month, err := era.Parse(c.AsOf); err == nil && month < era.Of(time.Now()) && !c.workspace.Mentions("timestamp(") {
-		options.Now = month.Start()
+		options.Emulator.FixedTime = month.Start()
 	}
 	t, err := trial.Start(c.workspace, options)
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -28,10 +27,8 @@ import (
 
 // Options say how a trial runs.
 type Options struct {
-	Folder string    // for the made-up credentials
-	AsOf   string    // YYYY-MM; "" for the latest
-	Now    time.Time // stops the emulator's clock; zero lets it run
-	Strict bool      // see server.Options
+	Folder   string         // for the made-up credentials
+	Emulator server.Options // but for the seed, the log and OnExchange
 	// HasInputs is set where variables may have other values than their defaults.
 	HasInputs bool
 	Progress  func(doing string)
@@ -56,9 +53,9 @@ type Trial struct {
 // Start points a workspace at a new emulator.
 func Start(workspace terraform.Workspace, options Options) (*Trial, error) {
 	t := &Trial{Options: options, workspace: workspace}
-	emulator, err := server.New(server.Options{
-		AsOf: options.AsOf, Strict: options.Strict, FixedTime: options.Now, Seed: new(int64(1)), OnExchange: t.record, Logger: slog.New(slog.DiscardHandler),
-	})
+	settings := options.Emulator
+	settings.Seed, settings.OnExchange, settings.Logger = new(int64(1)), t.record, slog.New(slog.DiscardHandler)
+	emulator, err := server.New(settings)
 	if err != nil {
 		return nil, err
 	}
