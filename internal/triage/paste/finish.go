@@ -10,7 +10,8 @@ import (
 // ErrNoRequest is what Read's error wraps when the text holds no request, not even a damaged one.
 var ErrNoRequest = errors.New("found no Dataproc or GKE request")
 
-const howToRun = `The text has a Terraform configuration, a plan or a Pulumi program: try "emulator repro" on it.`
+// ErrOnlyConfiguration is wrapped as well when such a text has something that a provider could run.
+var ErrOnlyConfiguration = errors.New(`a Terraform configuration, a plan or a Pulumi program: try "emulator repro" on it`)
 
 const howToCapture = `To capture a request:
   Terraform  TF_LOG=DEBUG terraform apply 2> debug.log
@@ -63,11 +64,10 @@ func (c *collection) nothingFound() error {
 	default:
 		cause = "; a plan, a configuration or an error message does not hold one"
 	}
-	advice := howToCapture
 	if c.hasConfiguration {
-		advice = howToRun + "\n" + howToCapture
+		return fmt.Errorf("%w%s.\nThe text has %w.\n%s", ErrNoRequest, cause, ErrOnlyConfiguration, howToCapture)
 	}
-	return fmt.Errorf("%w%s.\n%s", ErrNoRequest, cause, advice)
+	return fmt.Errorf("%w%s.\n%s", ErrNoRequest, cause, howToCapture)
 }
 
 // settleBare makes requests of the bare messages, except those that only repeat or describe another.

@@ -30,6 +30,12 @@ func TestGooglesAnswerIsCompared(t *testing.T) {
 			"POST" + dataproc + `/clusters {"clusterName": "MY_CLUSTER"}` + "\nGET" + dataproc + "/clusters/MY_CLUSTER" + answered +
 				`{"clusterName": "MY_CLUSTER"}`, "line 3 agrees",
 		},
+		"it comes first": {
+			"POST" + dataproc + `/clusters {"clusterName": "d"}` + "\n" + create + refused + "No", `^POST \S+ \(line 2\)\n +200 OK\n`,
+		},
+		"markup is no placeholder": {
+			"POST" + dataproc + `/clusters {"clusterName": "c", "labels": {"note": "<b>hi</b>"}}`, `400 INVALID_ARGUMENT.*\n.*\n +sent .*<b>hi</b>`,
+		},
 		"polls fold": {create + strings.Repeat("GET"+dataproc+"/clusters/c\n", 3), `\(line 2, 3 times\)`},
 	} {
 		t.Run(name, func(t *testing.T) {

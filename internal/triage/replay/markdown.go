@@ -14,20 +14,20 @@ import (
 func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 	var out strings.Builder
 	say := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	compared := func(c Comparison, what string) {
-		say("%s.\n", c.verdict(what))
-		for _, d := range c.Differences[:min(len(c.Differences), mostDifferences)] {
-			say("- %s: Google %s, emulator %s", report.Code(d.Field), report.Code(shown(d.Field, d.Google)), report.Code(shown(d.Field, d.Emulator)))
+	compared := func(c Contrast) {
+		say("%s.\n", c.Summary)
+		for _, d := range c.Differences {
+			say("- %s: Google %s, emulator %s", report.Code(d.Field), report.Code(d.Google), report.Code(d.Emulator))
 		}
 		if !c.Agrees {
 			say("")
 		}
 	}
 	say("Replayed against an offline emulator of Google's API, with its behaviour of %s.\n", cmp.Or(r.AsOf, "today"))
-	for _, run := range r.runs() {
-		x := run.Exchange
-		say("### %s\n\nLine %d%s: %s\n", report.Code(x.title()), x.Line, run.repeats(), report.Code(x.Outcome()))
-		folded := x.printable(showDefaults)
+	v := r.verdict(showDefaults)
+	for _, step := range v.Steps {
+		say("### %s\n\nLine %s: %s\n", report.Code(step.Title), step.place(), report.Code(step.Outcome))
+		folded := step.Findings
 		for _, f := range report.RedactFindings(folded.Shown) {
 			say("- **%s** %s", f.Kind, strings.TrimSpace(report.Code(f.Field)+" by rule "+report.Code(f.Rule)))
 			for _, d := range report.Details(f) {
@@ -43,18 +43,18 @@ func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 		if len(folded.Defaulted) > 0 {
 			say("- **defaulted** %s", report.Count(len(folded.Defaulted), "field"))
 		}
-		if x.isUnchanged() {
+		if step.Unchanged {
 			say("- All that was sent reads back unchanged.")
 		}
-		if len(x.Findings) > 0 || x.isUnchanged() {
+		if len(step.exchange.Findings) > 0 || step.Unchanged {
 			say("")
 		}
-		if x.Google != nil {
-			compared(*x.Google, "answer")
+		if step.Google != nil {
+			compared(*step.Google)
 		}
 	}
-	for _, c := range r.Described {
-		compared(c, "description")
+	for _, c := range v.Described {
+		compared(c)
 	}
 	if e := r.Eras; e != nil {
 		say("%s\n", e.summary())
@@ -64,10 +64,10 @@ func (r *Report) WriteMarkdown(w io.Writer, showDefaults bool) error {
 		}
 		say("")
 	}
-	for _, section := range r.sections() {
-		say("**%s**\n", section.title)
-		for _, item := range section.items {
-			say("- %s", report.Code(report.Cut(report.RedactText(item))))
+	for _, section := range v.Sections {
+		say("**%s**\n", section.Title)
+		for _, note := range section.Notes {
+			say("- %s", report.Code(note.String()))
 		}
 		say("")
 	}

@@ -91,7 +91,9 @@ func (s *session) replaceField(owner *schema.Message, f *schema.Field, value jso
 		}
 		for _, m := range value.Members {
 			if m.Value = s.replaceField(owner, f, m.Value, false); m.Value.Exists() {
-				m.Key = placeholder.Marked().ReplaceAllString(m.Key, "redacted")
+				if !placeholder.Markup().MatchString(m.Key) {
+					m.Key = placeholder.Marked().ReplaceAllString(m.Key, "redacted")
+				}
 				result.Members = append(result.Members, m)
 			}
 		}
@@ -102,7 +104,7 @@ func (s *session) replaceField(owner *schema.Message, f *schema.Field, value jso
 	// Enum values and labels are often in capitals or crossed out, and still meant.
 	isMarked := placeholder.Marked().MatchString(value.Text) || s.text.Variables[value.Text]
 	switch {
-	case f.Name == "key", f.Name == "value":
+	case f.Name == "key", f.Name == "value", placeholder.Markup().MatchString(value.Text):
 		return value
 	case f.Enum != nil && (!isMarked || isEnumName(f.Enum, value.Text)):
 		return value

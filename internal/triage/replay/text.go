@@ -14,30 +14,30 @@ func (r *Report) WriteText(w io.Writer, showDefaults bool) error {
 	say := func(indent int, format string, args ...any) {
 		out.WriteString(strings.Repeat(" ", indent) + report.Printable(report.RedactText(fmt.Sprintf(format, args...))) + "\n")
 	}
-	compared := func(c Comparison, what string) {
-		say(2, "%s", c.verdict(what))
-		for _, d := range c.Differences[:min(len(c.Differences), mostDifferences)] {
+	compared := func(c Contrast) {
+		say(2, "%s", c.Summary)
+		for _, d := range c.Differences {
 			say(4, "%s", d.Field)
-			say(6, "Google    %s", shown(d.Field, d.Google))
-			say(6, "emulator  %s", shown(d.Field, d.Emulator))
+			say(6, "Google    %s", d.Google)
+			say(6, "emulator  %s", d.Emulator)
 		}
 	}
-	for _, run := range r.runs() {
-		x := run.Exchange
-		say(0, "%s (line %d%s)", x.title(), x.Line, run.repeats())
-		say(2, "%s", x.Outcome())
-		x.printable(showDefaults).Write(&out, r.Rules)
-		if x.isUnchanged() {
+	v := r.verdict(showDefaults)
+	for _, step := range v.Steps {
+		say(0, "%s (line %s)", step.Title, step.place())
+		say(2, "%s", step.Outcome)
+		step.Findings.Write(&out, r.Rules)
+		if step.Unchanged {
 			say(2, "all that was sent reads back unchanged")
 		}
-		if x.Google != nil {
-			compared(*x.Google, "answer")
+		if step.Google != nil {
+			compared(*step.Google)
 		}
 		out.WriteString("\n")
 	}
-	for _, c := range r.Described {
+	for _, c := range v.Described {
 		say(0, "After the last request:")
-		compared(c, "description")
+		compared(c)
 		out.WriteString("\n")
 	}
 	if e := r.Eras; e != nil {
@@ -49,10 +49,10 @@ func (r *Report) WriteText(w io.Writer, showDefaults bool) error {
 		}
 		out.WriteString("\n")
 	}
-	for _, section := range r.sections() {
-		say(0, "%s:", section.title)
-		for _, item := range section.items {
-			say(2, "%s", report.Cut(report.RedactText(item)))
+	for _, section := range v.Sections {
+		say(0, "%s:", section.Title)
+		for _, note := range section.Notes {
+			say(2, "%s", note)
 		}
 	}
 	if hint := r.dateHint(); hint != "" {

@@ -16,35 +16,11 @@ import (
 // mostDifferences is how many differences from Google's answer are listed; JSON has all.
 const mostDifferences = 20
 
-// run is an exchange, and how often a poll like it came in a row.
-type run struct {
-	Exchange
-	times int
-}
-
-// runs lists the exchanges that hold a cause first, and each part in the text's order.
-func (r *Report) runs() (runs []run) {
-	for _, x := range r.Exchanges {
-		if last := len(runs) - 1; last >= 0 && x.pollsLike(runs[last].Exchange) {
-			runs[last].times++
-		} else {
-			runs = append(runs, run{x, 1})
-		}
+func (s Step) place() string {
+	if s.Times == 1 {
+		return fmt.Sprint(s.Line)
 	}
-	slices.SortStableFunc(runs, func(a, b run) int { return b.gravity() - a.gravity() })
-	return runs
-}
-
-func (x Exchange) pollsLike(before Exchange) bool {
-	differs := func(x Exchange) bool { return x.Google != nil && !x.Google.Agrees }
-	return x.Request.IsRead() && x.title() == before.title() && x.Outcome() == before.Outcome() && !differs(x) && !differs(before)
-}
-
-func (r run) repeats() string {
-	if r.times == 1 {
-		return ""
-	}
-	return fmt.Sprintf(", %d times", r.times)
+	return fmt.Sprintf("%d, %d times", s.Line, s.Times)
 }
 
 // title is the request line, less the parameters that say nothing about the request.
@@ -91,7 +67,7 @@ func (x Exchange) isUnchanged() bool {
 		x.Resource != nil && x.Request.Body.Exists() && x.Failure == "" && x.Request.Route.RPC != ""
 }
 
-func (c Comparison) verdict(what string) string {
+func (c Comparison) summary(what string) string {
 	switch more := len(c.Differences) - mostDifferences; {
 	case c.Agrees:
 		return fmt.Sprintf("Google's %s on line %d agrees", what, c.Line)
@@ -114,25 +90,6 @@ func shown(field string, value jsontree.Value) string {
 		return "(none)"
 	}
 	return report.Short(report.Redact(field, value))
-}
-
-type section struct {
-	title string
-	items []string
-}
-
-func (r *Report) sections() []section {
-	sections := []section{{title: "Warnings"}, {title: "Set up first"}, {title: "Assumed"}}
-	for _, note := range r.Warnings {
-		sections[0].items = append(sections[0].items, note.String())
-	}
-	for _, p := range r.Prerequisites {
-		sections[1].items = append(sections[1].items, p.Resource+": "+p.Summary)
-	}
-	for _, note := range r.Assumptions {
-		sections[2].items = append(sections[2].items, note.String())
-	}
-	return slices.DeleteFunc(sections, func(s section) bool { return len(s.items) == 0 })
 }
 
 func (r *Report) dateHint() string {

@@ -13,9 +13,9 @@ import (
 
 // Folded is findings, sorted by how much a reader needs each.
 type Folded struct {
-	Shown     []finding.Finding
-	Respelled []finding.Finding // what reads back in another spelling
-	Defaulted []finding.Finding
+	Shown     []finding.Finding `json:"shown,omitempty"`
+	Respelled []finding.Finding `json:"respelled,omitempty"` // what reads back in another spelling
+	Defaulted []finding.Finding `json:"defaulted,omitempty"`
 }
 
 // Fold sets apart the defaults and the respellings, but for those that keep picks.
