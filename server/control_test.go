@@ -52,6 +52,8 @@ func TestControlRoutesRefuseMistakesAndChangeNothing(t *testing.T) {
 		{"POST /reset", `project=q`, 400, "reading the body"},
 		{"GET /reset", "", 404, "POST /reset"},
 		{"GET /journal?last=few", "", 400, "last must be a count"},
+		{"GET /journal?outcome=bad", "", 400, "outcome must be one of [succeeded refused failed]"},
+		{"GET /journal?kind=bad", "", 400, "kind must be one of [rejected changed"},
 		{"POST /clock", `{"advance": "1h", "operationTime": "soon"}`, 400, "operationTime must be a duration"},
 		{"POST /clock", `{"advance": "-1h"}`, 400, "advance must be a duration"},
 		{"POST /clock", `{"advance": "900000h"}`, 400, "100 years"},

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -40,6 +41,9 @@ func (s *Server) record(ctx context.Context, call *api.Call, entry *journal.Entr
 			entry.Notes = &finding.Notes{}
 		}
 		entry.Notes.Rejected(refusal)
+	}
+	if doom := s.faults.Doom(call); refusal == nil {
+		entry.OperationError = cmp.Or(entry.Notes.Refusal(), doom)
 	}
 	s.journal.Add(entry)
 	if logger := s.options.Logger; logger != nil {

@@ -33,7 +33,6 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/server/internal/control"
-	"github.com/emulator/emulator/server/internal/fault"
 	"github.com/emulator/emulator/server/internal/proxy"
 )
 
@@ -70,7 +69,7 @@ type Server struct {
 	era     era.Month
 	world   *state.World
 	journal journal.Journal
-	faults  fault.Set
+	faults  control.Faults
 	budget  *budget.Budget
 	panel   *control.Panel
 

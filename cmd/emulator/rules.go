@@ -3,12 +3,13 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/server"
+	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/support/inside"
+	"github.com/emulator/emulator/validation"
 )
 
 func rulesCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func rulesCommand() *cobra.Command {
 		Short:   "List what Google does to requests, search it, or show one rule with its evidence",
 		Example: "  emulator rules scopes\n  emulator rules shielded_instance_config\n  emulator rules dataproc.cluster.update-mask",
 		RunE: func(command *cobra.Command, words []string) error {
-			rules := searchRules(server.Rules(), words)
+			rules := rule.Search(validation.Rules(inside.Key{}), strings.Join(words, " "))
 			if asJSON {
 				return printJSON(command.OutOrStdout(), rules)
 			}
@@ -34,27 +35,7 @@ func rulesCommand() *cobra.Command {
 	return command
 }
 
-// searchRules returns the rule with an id, or else those that have every word.
-func searchRules(rules []server.Rule, words []string) []server.Rule {
-	if i := slices.IndexFunc(rules, func(r server.Rule) bool { return slices.Equal(words, []string{r.ID}) }); i >= 0 {
-		return rules[i : i+1]
-	}
-	return slices.DeleteFunc(slices.Clone(rules), func(r server.Rule) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return !mentions(r, word) })
-	})
-}
-
-// mentions takes a field in any spelling, and a path that leads through one of the rule's fields.
-func mentions(r server.Rule, word string) bool {
-	fold := strings.NewReplacer("_", "", "-", "", "[0]", "", "[]", "")
-	word = fold.Replace(strings.ToLower(word))
-	text := strings.Join(append([]string{r.ID, r.Does, r.Advice, r.Evidence.Source}, r.Fields...), "\n")
-	return strings.Contains(fold.Replace(strings.ToLower(text)), word) || slices.ContainsFunc(r.Fields, func(field string) bool {
-		return strings.Contains(word, ".") && strings.Contains("."+word+".", "."+fold.Replace(strings.ToLower(field))+".")
-	})
-}
-
-func describeRules(rules []server.Rule) string {
+func describeRules(rules []rule.Info) string {
 	var out strings.Builder
 	if len(rules) > 1 {
 		for _, r := range rules {
@@ -82,7 +63,7 @@ func describeRules(rules []server.Rule) string {
 }
 
 // claimLines gives each claim a line with its rank, and each of its sources one with a link.
-func claimLines(claims []server.Claim) (lines []string) {
+func claimLines(claims []rule.Claim) (lines []string) {
 	for _, claim := range claims {
 		heading := string(claim.Rank)
 		if claim.About != "" {

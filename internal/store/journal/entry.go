@@ -3,6 +3,7 @@ package journal
 import (
 	"bytes"
 	"encoding/json"
+	"sync/atomic"
 	"time"
 
 	"github.com/emulator/emulator/internal/explain/finding"
@@ -24,6 +25,8 @@ type Exchange struct {
 	Write    bool      `json:"write"`
 	Status   int       `json:"status"` // the HTTP status, or its equivalent over gRPC
 	Error    string    `json:"error,omitempty"`
+	// OperationError is what the operation or job of an accepted request ends in, where that is settled at its start.
+	OperationError string `json:"operationError,omitempty"`
 
 	// For Dataproc's and GKE's writes: the request, and the resource as the rules left it.
 	Sent     json.RawMessage   `json:"sent,omitempty"`
@@ -39,7 +42,8 @@ type Entry struct {
 	Version     string
 	BytesRead   int // of the stored objects that the notes may hold on to
 
-	size int
+	size     int
+	digested atomic.Pointer[digest]
 }
 
 // Explained returns the exchange with its findings.
@@ -64,7 +68,7 @@ func (e *Entry) Explained() (exchange Exchange) {
 // estimateSize estimates the memory that an entry holds. Its notes keep the decoded request, with a struct for each object.
 func (e *Entry) estimateSize() int {
 	const entrySize, notesSize, structSize = 512, 4096, 128
-	size := entrySize + len(e.Project) + len(e.Resource) + len(e.Path) + len(e.Error)
+	size := entrySize + len(e.Project) + len(e.Resource) + len(e.Path) + len(e.Error) + len(e.OperationError)
 	if e.RequestType != nil {
 		size += notesSize
 	}

@@ -38,6 +38,7 @@ type ringKey struct {
 type ring struct {
 	entries     []*Entry
 	bytes       int
+	counts      Counts
 	dropped     int
 	lastDropped uint64
 }
@@ -51,6 +52,7 @@ func (j *Journal) Add(e *Entry) {
 	e.Sequence = j.sequence
 	r := j.ring(ringKey{e.Project, e.Write})
 	r.entries, r.bytes, j.bytes = append(r.entries, e), r.bytes+e.size, j.bytes+e.size
+	*r.counts.of(e.Outcome())++
 	for len(r.entries) > maxEntries || (r.bytes > MaxBytes && len(r.entries) > 1) {
 		j.dropOldest(r)
 	}
@@ -73,6 +75,7 @@ func (j *Journal) dropOldest(r *ring) {
 	oldest := r.entries[0]
 	r.entries[0], r.entries = nil, r.entries[1:]
 	r.bytes, j.bytes = r.bytes-oldest.size, j.bytes-oldest.size
+	*r.counts.of(oldest.Outcome())--
 	r.dropped, r.lastDropped = r.dropped+1, oldest.Sequence
 }
 
@@ -100,8 +103,10 @@ func (j *Journal) trimLargest(total int) {
 type Query struct {
 	Project    string
 	After      uint64
+	Before     uint64
 	WritesOnly bool
-	Last       int // only this many of the newest
+	Keep       func(*Entry) bool // is asked from the newest back, until Last are found
+	Last       int               // only this many of the newest
 }
 
 // List returns the entries that a query picks, oldest first. If it would have picked some
@@ -109,12 +114,27 @@ type Query struct {
 func (j *Journal) List(q Query) (entries []*Entry, dropped int) {
 	entries, dropped, lastDropped := j.gather(q)
 	slices.SortFunc(entries, func(a, b *Entry) int { return cmp.Compare(a.Sequence, b.Sequence) })
+	if q.Keep != nil {
+		entries = q.kept(entries)
+	}
 	if q.Last > 0 && len(entries) >= q.Last {
 		if entries = entries[len(entries)-q.Last:]; lastDropped < entries[0].Sequence {
 			dropped = 0
 		}
 	}
 	return entries, dropped
+}
+
+func (q Query) kept(entries []*Entry) (kept []*Entry) {
+	for _, e := range slices.Backward(entries) {
+		if q.Keep(e) {
+			if kept = append(kept, e); len(kept) == q.Last {
+				break
+			}
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 func (j *Journal) gather(q Query) (entries []*Entry, dropped int, lastDropped uint64) {
@@ -125,15 +145,33 @@ func (j *Journal) gather(q Query) (entries []*Entry, dropped int, lastDropped ui
 		if r == nil || (q.WritesOnly && !key.write) {
 			continue
 		}
-		from := sort.Search(len(r.entries), func(i int) bool { return r.entries[i].Sequence > q.After })
-		if q.Last > 0 {
-			from = max(from, len(r.entries)-q.Last)
+		from, to := r.upTo(q.After), len(r.entries)
+		if q.Before > 0 {
+			to = max(from, r.upTo(q.Before-1))
 		}
-		if entries = append(entries, r.entries[from:]...); r.lastDropped > q.After {
+		if q.Last > 0 && q.Keep == nil {
+			from = max(from, to-q.Last)
+		}
+		if entries = append(entries, r.entries[from:to]...); r.lastDropped > q.After {
 			dropped, lastDropped = dropped+r.dropped, max(lastDropped, r.lastDropped)
 		}
 	}
 	return entries, dropped, lastDropped
+}
+
+// upTo counts the entries with a sequence or a lower one.
+func (r *ring) upTo(sequence uint64) int {
+	return sort.Search(len(r.entries), func(i int) bool { return r.entries[i].Sequence > sequence })
+}
+
+// Projects returns the projects that have made requests, unsorted and with repeats.
+func (j *Journal) Projects() (ids []string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for key := range j.rings {
+		ids = append(ids, key.project)
+	}
+	return ids
 }
 
 func (j *Journal) keys(project string) []ringKey {

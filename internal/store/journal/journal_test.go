@@ -67,13 +67,54 @@ func TestAListSaysSoOnlyIfItLacksDroppedEntries(t *testing.T) {
 	for range maxEntries + 3 {
 		j.Add(&Entry{Exchange: Exchange{Project: "p"}})
 	}
-	for query, want := range map[Query]int{
+	for query, want := range map[*Query]int{
 		{}: 3, {Project: "p"}: 3, {After: 2}: 3, {Last: maxEntries + 1}: 3,
 		{Project: "q"}: 0, {After: 3}: 0, {Last: maxEntries}: 0, {WritesOnly: true}: 0,
 	} {
-		if _, dropped := j.List(query); dropped != want {
+		if _, dropped := j.List(*query); dropped != want {
 			t.Errorf("%+v: %d were dropped, want %d", query, dropped, want)
 		}
+	}
+}
+
+func TestTheTallyCountsWhatIsKept(t *testing.T) {
+	var j Journal
+	j.Add(&Entry{Exchange: Exchange{Project: "p", Write: true, OperationError: "pushed out"}})
+	for range maxEntries {
+		j.Add(&Entry{Exchange: Exchange{Project: "p", Write: true, Status: 400}})
+	}
+	j.Add(&Entry{Exchange: Exchange{Project: "q"}})
+	for project, want := range map[string]Tally{
+		"":  {Writes: Counts{Refused: maxEntries}, Reads: Counts{Succeeded: 1}, Newest: maxEntries + 2},
+		"p": {Writes: Counts{Refused: maxEntries}, Newest: maxEntries + 1},
+		"r": {},
+	} {
+		if got := j.Tally(project); got != want {
+			t.Errorf("project %q has %+v, want %+v", project, got, want)
+		}
+	}
+}
+
+func TestFindingsAreWorkedOutOnceAndOnlyWhereNeeded(t *testing.T) {
+	var j Journal
+	runs := 0
+	for range 10 {
+		notes := &finding.Notes{}
+		_, _ = finding.Explain(notes, finding.Write{}, rule.Facts{}, func(rule.Facts) (*emptypb.Empty, error) {
+			runs++
+			return &emptypb.Empty{}, nil
+		})
+		j.Add(&Entry{Notes: notes})
+	}
+	runs = 0
+	if j.List(Query{Keep: Filter{Outcome: Refused, Kind: finding.Changed}.Picks}); runs > 0 {
+		t.Errorf("the rules ran %d times for entries of another outcome", runs)
+	}
+	byKind := Query{Keep: Filter{Kind: finding.Changed}.Picks}
+	j.List(byKind)
+	first := runs
+	if j.List(byKind); first < 10 || runs != first {
+		t.Errorf("the rules ran %d times for a first search, and %d for the second", first, runs-first)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/emulator/emulator/internal/cloud/names"
@@ -25,13 +26,16 @@ type Panel struct {
 	Era     era.Month
 	World   *state.World
 	Journal *journal.Journal
-	Faults  *fault.Set
+	Faults  *Faults
 
 	// The rest is for the routes alone.
 	AllowHosts    []string
 	Rules         func() []rule.Info
 	CACertificate func() ([]byte, error)
 	Replay        func(*http.Request) (any, error)
+
+	runOnce sync.Once
+	run     string
 }
 
 // Reset forgets a project's resources, journal, faults, clock and operation time.

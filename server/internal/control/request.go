@@ -113,8 +113,20 @@ func (r *request) readSelectors(text []byte) error {
 	return nil
 }
 
+func (r *request) parameter(name string) string { return r.URL.Query().Get(name) }
+
+func (r *request) isOn(name string) bool { return r.parameter(name) == "true" }
+
+func oneOf[T ~string](r *request, name string, allowed []T) (T, error) {
+	value := T(r.parameter(name))
+	if value != "" && !slices.Contains(allowed, value) {
+		return "", fmt.Errorf("%s must be one of %v, not %q", name, allowed, value)
+	}
+	return value, nil
+}
+
 func (r *request) count(name string) (int, error) {
-	text := r.URL.Query().Get(name)
+	text := r.parameter(name)
 	n, err := strconv.Atoi(text)
 	if text != "" && (err != nil || n < 0) {
 		return 0, fmt.Errorf("%s must be a count, not %q", name, text)

@@ -8,19 +8,15 @@ import (
 	"time"
 
 	"github.com/emulator/emulator/internal/cloud/keyfile"
-	"github.com/emulator/emulator/internal/store/journal"
-	"github.com/emulator/emulator/internal/store/snapshot"
+	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
-	"github.com/emulator/emulator/internal/wire/jsonstream"
 	"github.com/emulator/emulator/server/internal/fault"
 )
-
-// maxListed bounds the answer of /_emulator/resources.
-const maxListed = 1000
 
 func (p *Panel) routes() map[string]route {
 	return map[string]route{
 		"POST /reset":           p.postReset,
+		"GET /overview":         p.getOverview,
 		"GET /journal":          p.getJournal,
 		"GET /clock":            p.getClock,
 		"POST /clock":           p.postClock,
@@ -41,8 +37,10 @@ func (p *Panel) routes() map[string]route {
 
 // routeParameters are the query parameters that routes take besides project.
 var routeParameters = map[string][]string{
-	"GET /journal": {"after", "last", "writes"},
-	"POST /replay": {"asOf"},
+	"GET /journal":   {"after", "before", "last", "writes", "outcome", "kind", "search", "brief"},
+	"GET /resources": {"name", "search", "pools", "brief"},
+	"GET /rules":     {"search"},
+	"POST /replay":   {"asOf", "verdict"},
 }
 
 // projectBody lets a project stand in a body as well as in the query.
@@ -58,29 +56,6 @@ func (p *Panel) postReset(r *request) (any, error) {
 	}
 	p.Reset(r.project)
 	return done{}, nil
-}
-
-func (p *Panel) getJournal(r *request) (any, error) {
-	after, badAfter := r.count("after")
-	last, badLast := r.count("last")
-	if err := errors.Join(badAfter, badLast); err != nil {
-		return nil, err
-	}
-	entries, dropped := p.Entries(journal.Query{
-		Project: r.project, After: uint64(after), Last: last, WritesOnly: r.URL.Query().Get("writes") == "true",
-	})
-	r.stream(func(out *jsonstream.Writer) {
-		if out.Object(""); dropped > 0 {
-			out.Value("dropped", dropped)
-		}
-		out.List("exchanges")
-		for _, entry := range entries {
-			if !out.Failed() {
-				out.Value("", entry.Explained())
-			}
-		}
-	})
-	return nil, nil
 }
 
 func (p *Panel) getClock(r *request) (any, error) {
@@ -145,16 +120,6 @@ func (p *Panel) postDrift(r *request) (any, error) {
 	return done{}, p.Drift(r.project, body.Resource, body.Patch)
 }
 
-func (p *Panel) getResources(r *request) (any, error) {
-	objects, more := p.World.Objects(r.project, p.resourceKinds(), maxListed)
-	r.stream(func(out *jsonstream.Writer) {
-		out.Object("")
-		snapshot.WriteObjects(out, "resources", objects)
-		out.Value("truncated", more)
-	})
-	return nil, nil
-}
-
 func (p *Panel) getSnapshot(r *request) (any, error) {
 	r.w.Header().Set("Content-Type", jsonType)
 	return nil, p.Save(r.w, r.project)
@@ -170,7 +135,9 @@ func (p *Panel) postSnapshot(r *request) (any, error) {
 
 func (p *Panel) postReplay(r *request) (any, error) { return p.Replay(r.Request) }
 
-func (p *Panel) getRules(*request) (any, error) { return p.Rules(), nil }
+func (p *Panel) getRules(r *request) (any, error) {
+	return rule.Search(p.Rules(), r.parameter("search")), nil
+}
 
 func (p *Panel) getCA(r *request) (any, error) {
 	certificate, err := p.CACertificate()
