@@ -27,7 +27,8 @@ func (f Filter) Picks(e *Entry) bool {
 	if len(f.Search) == 0 {
 		return true
 	}
-	text := fmt.Sprintln(e.API, e.Protocol, e.Method, e.Path, e.Project, e.Resource, e.Status, e.Error, e.OperationError, string(e.Sent))
+	// The resource is in quotes, so that it can be told from a longer name.
+	text := fmt.Sprintln(e.API, e.Protocol, e.Method, e.Path, e.Project, `"`+e.Resource+`"`, e.Status, e.Error, e.OperationError, string(e.Sent))
 	missing := f.Search.Missing(text)
 	return len(missing) == 0 || missing.IsIn(e.digest().names)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/store/journal"
 	"github.com/emulator/emulator/internal/support/words"
+	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/wire/jsonstream"
 )
 
@@ -28,11 +29,24 @@ func (p *Panel) getJournal(r *request) (any, error) {
 			case brief:
 				out.Value("", entry.Brief())
 			default:
-				out.Value("", entry.Explained())
+				out.Value("", withRespelled(entry.Explained()))
 			}
 		}
 	})
 	return nil, nil
+}
+
+type listedExchange struct {
+	journal.Exchange
+	Respelled []string `json:"respelled,omitempty"` // the changed fields that mean what was sent
+}
+
+func withRespelled(exchange journal.Exchange) listedExchange {
+	listed := listedExchange{Exchange: exchange}
+	for _, f := range report.Fold(exchange.Findings, func(finding.Finding) bool { return false }).Respelled {
+		listed.Respelled = append(listed.Respelled, f.Field)
+	}
+	return listed
 }
 
 func journalQuery(r *request) (journal.Query, error) {

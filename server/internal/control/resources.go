@@ -2,6 +2,7 @@ package control
 
 import (
 	"cmp"
+	"encoding/json"
 	"iter"
 	"math"
 	"strings"
@@ -25,11 +26,10 @@ type resourceQuery struct {
 	pools  bool
 }
 
-// briefResource is what a list shows of a resource.
-type briefResource struct {
-	Kind  string `json:"kind"`
-	Name  string `json:"name"`
-	State string `json:"state,omitempty"`
+type listedResource struct {
+	state.Printed
+	State string          `json:"state,omitempty"`
+	Value json.RawMessage `json:"value,omitempty"` // hides that of Printed, so that a brief list can leave it out
 }
 
 func (p *Panel) getResources(r *request) (any, error) {
@@ -47,11 +47,11 @@ func (p *Panel) getResources(r *request) (any, error) {
 			if listed++; listed > maxListed || out.Failed() {
 				break
 			}
-			if brief {
-				out.Value("", briefResource{resource.Kind, resource.Name, stateOf(resource)})
-			} else {
-				out.Value("", resource)
+			item := listedResource{Printed: resource, State: stateOf(resource)}
+			if !brief {
+				item.Value = resource.Value
 			}
+			out.Value("", item)
 		}
 		out.End()
 		out.Value("truncated", more || listed > maxListed)
