@@ -30,7 +30,7 @@ func TestTheJournalCanBeSearched(t *testing.T) {
 		"outcome=refused": "2 4", "outcome=refused&writes=true": "2", "outcome=failed": "3", "outcome=succeeded&last=1": "5",
 		"kind=changed": "1", "kind=defaulted&last=2": "3 5", "kind=defaulted&project=p&before=5": "1",
 		"search=BILLING": "1", "search=service_account_scopes": "1", "search=required-scopes+etl": "1", "search=fieldmask+400": "2",
-		"search=enough+resources": "3", "search=billing+doomed": "",
+		"search=enough+resources": "3", "search=billing+doomed": "", "search=gce_cluster_config.service_account_scopes": "1",
 		`search="projects/p/regions/us-central1/clusters/etl"`: "1 2", `search="projects/p/regions/us-central1/clusters/et"`: "",
 		"before=4&last=2": "2 3", "after=2&before=4": "3", "after=4&before=2": "",
 	} {

@@ -31,6 +31,7 @@ func TestMarkupStaysText(t *testing.T) {
 	b.open("#journal/2")
 	seesAsText(".finding")
 	b.open("#resources/" + strings.TrimPrefix(clusters, "/v1/") + "/c")
+	b.sees(rows+"[aria-current]", "dataproc.cluster")
 	b.press(".record button", "Unfold all")
 	seesAsText(".leaf")
 	for _, view := range []string{"#journal/", "#resources/dataproc.cluster ", "#rules/"} {

@@ -120,4 +120,9 @@ func TestAPhoneShowsEveryViewWhole(t *testing.T) {
 	b.sees("#report", "")
 	b.replay(b.read("../../testdata/reports/update-mask.txt"))
 	b.expect(misfits, "")
+
+	b.evaluate(`Object.assign(one(".outcome").style, {width: "20px"}), Object.assign(one(".finding").style, {width: "500px"})`)
+	if got := b.evaluate(misfits); !strings.Contains(got, "scrolls") || !strings.Contains(got, "FieldMask") {
+		t.Errorf("in a spoilt layout the check finds only %q", got)
+	}
 }

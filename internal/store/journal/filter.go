@@ -14,6 +14,7 @@ type Filter struct {
 	Outcome Outcome
 	Kind    finding.Kind
 	Search  words.Search
+	RuleIDs string // of all rules
 }
 
 // IsZero reports whether the filter picks all.
@@ -30,7 +31,12 @@ func (f Filter) Picks(e *Entry) bool {
 	// The resource is in quotes, so that it can be told from a longer name.
 	text := fmt.Sprintln(e.API, e.Protocol, e.Method, e.Path, e.Project, `"`+e.Resource+`"`, e.Status, e.Error, e.OperationError, string(e.Sent))
 	missing := f.Search.Missing(text)
-	return len(missing) == 0 || missing.IsIn(e.digest().names)
+	return len(missing) == 0 || !slices.ContainsFunc(missing, f.namesNoFinding) && missing.IsIn(e.digest().names)
+}
+
+// namesNoFinding reports whether a word is neither a path nor a part of a rule's id. A field's bare name is found in the request.
+func (f Filter) namesNoFinding(word string) bool {
+	return !strings.Contains(word, ".") && !strings.Contains(f.RuleIDs, word)
 }
 
 // Brief is an exchange without its bodies, and with only the kinds of its findings, the gravest first.

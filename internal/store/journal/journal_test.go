@@ -110,6 +110,9 @@ func TestFindingsAreWorkedOutOnceAndOnlyWhereNeeded(t *testing.T) {
 	if j.List(Query{Keep: Filter{Outcome: Refused, Kind: finding.Changed}.Picks}); runs > 0 {
 		t.Errorf("the rules ran %d times for entries of another outcome", runs)
 	}
+	if j.List(Query{Keep: Filter{Search: []string{"nightly-7"}, RuleIDs: "gke.pool.resize"}.Picks}); runs > 0 {
+		t.Errorf("the rules ran %d times for a word that no finding can have", runs)
+	}
 	byKind := Query{Keep: Filter{Kind: finding.Changed}.Picks}
 	j.List(byKind)
 	first := runs

@@ -2,6 +2,7 @@ package control
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/store/journal"
@@ -11,7 +12,7 @@ import (
 )
 
 func (p *Panel) getJournal(r *request) (any, error) {
-	query, err := journalQuery(r)
+	query, err := p.journalQuery(r)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +50,7 @@ func withRespelled(exchange journal.Exchange) listedExchange {
 	return listed
 }
 
-func journalQuery(r *request) (journal.Query, error) {
+func (p *Panel) journalQuery(r *request) (journal.Query, error) {
 	after, badAfter := r.count("after")
 	before, badBefore := r.count("before")
 	last, badLast := r.count("last")
@@ -57,8 +58,17 @@ func journalQuery(r *request) (journal.Query, error) {
 	kind, badKind := oneOf(r, "kind", finding.Kinds)
 	query := journal.Query{Project: r.project, After: uint64(after), Before: uint64(before), Last: last, WritesOnly: r.isOn("writes")}
 	if filter := (journal.Filter{Outcome: outcome, Kind: kind, Search: words.Parse(r.parameter("search"))}); !filter.IsZero() {
+		filter.RuleIDs = p.ruleIDs()
 		// A first search can take seconds, and whoever types on has left it.
 		query.Keep = func(e *journal.Entry) bool { return r.Context().Err() == nil && filter.Picks(e) }
 	}
 	return query, errors.Join(badAfter, badBefore, badLast, badOutcome, badKind)
+}
+
+func (p *Panel) ruleIDs() string {
+	var ids strings.Builder
+	for _, info := range p.Rules() {
+		ids.WriteString(info.ID + " ")
+	}
+	return ids.String()
 }

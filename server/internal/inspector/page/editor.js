@@ -27,7 +27,6 @@ function selectLine(line) {
 
 // citing makes each "line 12" in a text a button that selects the line.
 export function citing(text) {
-  return text.split(/\b(line \d+)/).map((part, i) => {
-    return i % 2 === 0 ? part : Object.assign(button(part, () => selectLine(Number(part.slice(5)))), { className: "cite" });
-  });
+  const cite = (words) => Object.assign(button(words, () => selectLine(Number(words.split(" ")[1]))), { className: "cite" });
+  return text.split(/\b(line \d+)/).map((part, i) => (i % 2 === 0 ? part : cite(part)));
 }

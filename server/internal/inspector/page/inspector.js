@@ -74,7 +74,7 @@ function follow() {
 addEventListener("hashchange", follow);
 document.addEventListener("visibilitychange", follow);
 addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input[type=search], #as-of, textarea")) {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input[type=search], #as-of, textarea")) {
     event.preventDefault();
     document.querySelector("main:not([hidden]) input[name=search]")?.focus();
   }

@@ -112,5 +112,5 @@ export const journal = new Split("journal", { list, row, record, locate: ({ sequ
 byId("older").addEventListener("click", () => {
   shown.wanted = shown.items.length + pageSize * 5;
   byId("journal").querySelector(".rows").lastChild.focus({ preventScroll: true });
-  dispatchEvent(new Event("hashchange"));
+  dispatchEvent(new Event("hashchange")); // loads now, not at the next poll
 });

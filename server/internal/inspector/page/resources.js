@@ -48,12 +48,14 @@ function detail({ kind, name }) {
     open.tree.node);
 }
 
-async function record({ id }, overview, options) {
+async function record(place, overview, options) {
+  const { id } = place;
   if (id === "") return saying("Pick a resource", "It shows what a client would read now.");
   const name = id.slice(id.indexOf(" ") + 1);
   const resource = (await ask("resources", { name, pools: true }, options)).resources.find((one) => id === name || id === idOf(one));
   if (!resource) return saying("This resource is gone", name, "It was deleted, or the emulator was reset or restarted.");
-  if (open.id !== id) open = { id, tree: new Tree(resource.value), state: el("span") };
+  if (id === name) location.replace(href({ ...place, id: idOf(resource) }));
+  if (open.id !== idOf(resource)) open = { id: idOf(resource), tree: new Tree(resource.value), state: el("span") };
   open.tree.show(resource.value);
   fill(open.state, stateBadge(resource.state));
   return { content: id, build: () => detail(resource) };
