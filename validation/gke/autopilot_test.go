@@ -57,17 +57,22 @@ func autopilotWith(members string) string {
 	return `{"name": "c", "autopilot": {"enabled": true}, ` + members + `}`
 }
 
-func TestAutopilotKeepsItsAccount(t *testing.T) {
-	scaling := func(account string) string {
-		return `{"autoprovisioningNodePoolDefaults": {"serviceAccount": "` + account + `"}}`
-	}
-	ruletest.Run(t, func(common rule.Facts, u *pb.ClusterUpdate) (*pb.Cluster, error) {
-		stored, err := createIn(region)(common, ruletest.Parse[pb.Cluster](t, autopilotWith(`"autoscaling": `+scaling("a@p"))))
+// updateAutopilot returns the entry point that updates an Autopilot cluster with the given members.
+func updateAutopilot(t *testing.T, members string) func(rule.Facts, *pb.ClusterUpdate) (*pb.Cluster, error) {
+	return func(common rule.Facts, u *pb.ClusterUpdate) (*pb.Cluster, error) {
+		stored, err := createIn(region)(common, ruletest.Parse[pb.Cluster](t, autopilotWith(members)))
 		if err != nil {
 			t.Fatal(err)
 		}
 		return book.Update(u).Apply(facts{Facts: common, Location: region, Cluster: stored})
-	}, cases{
+	}
+}
+
+func TestAutopilotKeepsItsAccount(t *testing.T) {
+	scaling := func(account string) string {
+		return `{"autoprovisioningNodePoolDefaults": {"serviceAccount": "` + account + `"}}`
+	}
+	ruletest.Run(t, updateAutopilot(t, `"autoscaling": `+scaling("a@p")), cases{
 		"another":  {Rule: "gke.autopilot.fixed-account", Sent: `{"desiredClusterAutoscaling": ` + scaling("b@p") + `}`, Refusal: "Overriding"},
 		"the same": {Sent: `{"desiredClusterAutoscaling": ` + scaling("a@p") + `}`, Want: want{provisioned + ".serviceAccount": `"a@p"`}},
 	})

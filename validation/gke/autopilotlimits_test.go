@@ -3,9 +3,6 @@ package gke
 import (
 	"testing"
 
-	pb "cloud.google.com/go/container/apiv1/containerpb"
-
-	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/testkit/ruletest"
 )
 
@@ -34,13 +31,7 @@ func TestWhatAutopilotRefuses(t *testing.T) {
 	ruletest.Run(t, createIn(region), standard)
 	ruletest.Run(t, createIn(zone), cases{"zonal": {Rule: id, Sent: autopilotWith(`"description": "d"`), Refusal: "must be regional"}})
 
-	ruletest.Run(t, func(common rule.Facts, u *pb.ClusterUpdate) (*pb.Cluster, error) {
-		stored, err := createIn(region)(common, ruletest.Parse[pb.Cluster](t, autopilotWith(`"description": "d"`)))
-		if err != nil {
-			return nil, err
-		}
-		return book.Update(u).Apply(facts{Facts: common, Location: region, Cluster: stored})
-	}, cases{
+	ruletest.Run(t, updateAutopilot(t, `"description": "d"`), cases{
 		"no vertical autoscaling": {Rule: id, Sent: `{"desiredVerticalPodAutoscaling": {}}`, Refusal: "require vertical pod autoscaler"},
 		"no ingress":              {Rule: id, Sent: `{"desiredAddonsConfig": {"httpLoadBalancing": {"disabled": true}}}`, Refusal: "http-load-balancing"},
 		"no Filestore": {

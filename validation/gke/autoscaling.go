@@ -3,12 +3,15 @@ package gke
 import (
 	"slices"
 	"strings"
+	"time"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
+	"github.com/emulator/emulator/internal/explain/constraint"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
+	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
 const provisioned = "autoscaling.autoprovisioningNodePoolDefaults"
@@ -137,4 +140,40 @@ var autoscalingRules = clusterList{
 		row{path: provisioned + ".imageType", json: `"COS_CONTAINERD"`, since: 2026_02},
 		row{path: provisioned + ".management", json: managed, since: 2026_02},
 	),
+}
+
+var scaleToZeroLimits = constraint.Group{
+	Info: rule.Info{
+		ID:       "gke.cluster.scale-to-zero",
+		Does:     "Refuses a delay of over three hours before scaling to zero, a delay while that is off, and turning it off on Autopilot.",
+		Advice:   "Send the delay together with enabled, and on Autopilot send only the delay.",
+		Evidence: rule.Documented(reference).OurWording(),
+	},
+	Rows: []constraint.Row{
+		{Field: "ScaleToZeroConfig.delay", Must: constraint.Lasts(0, 3*time.Hour)},
+		{Field: "ScaleToZeroConfig.delay", Must: constraint.Requires(constraint.Set("enabled")), When: constraint.Not(constraint.Autopilot)},
+		{
+			// A false is not kept, so it shows only as a block that holds nothing else.
+			Field: "ScaleToZeroConfig.enabled", Must: constraint.Required,
+			When: constraint.All(constraint.Autopilot, constraint.Where("there is no delay", func(s constraint.Site) bool {
+				return !s.Get("delay").Exists()
+			})),
+		},
+	},
+}
+
+const scaleToZeroDelay = "autoscaling.scaleToZeroConfig.delay"
+
+var scaleToZeroWait = clusterRule{
+	Info: rule.Info{
+		ID: "gke.cluster.scale-to-zero-delay", Fields: []string{scaleToZeroDelay},
+		Does:     "Waits three hours before scaling a cluster to zero, unless told otherwise.",
+		Advice:   "Treat 10800s as equal to unset.",
+		Evidence: rule.Documented(reference).Inferred("that it reads back", "other defaults of that block do"),
+	},
+	Apply: func(_ facts, c *pb.Cluster) {
+		if scaling := c.GetAutoscaling(); scaling != nil && field.Get(scaling, "scaleToZeroConfig.enabled").True() && !field.Has(c, scaleToZeroDelay) {
+			field.Set(c, scaleToZeroDelay, jsontree.Text("10800s"))
+		}
+	},
 }

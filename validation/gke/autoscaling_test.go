@@ -71,3 +71,17 @@ func TestProvisionedNodesAreManaged(t *testing.T) {
 		},
 	})
 }
+
+func TestScaleToZero(t *testing.T) {
+	tryBoundaries(t, "gke.cluster.scale-to-zero", scaleToZeroLimits, []boundary{
+		{field: "ScaleToZeroConfig.delay", taken: `"10800s"`, refused: `"10801s"`, cluster: `"autopilot": {"enabled": true}`},
+		{field: "ScaleToZeroConfig.delay", refused: `"60s"`},
+		{field: "ScaleToZeroConfig.enabled", taken: `true`, refused: `false`, cluster: `"autopilot": {"enabled": true}`},
+	})
+	ruletest.Run(t, createIn(zone), cases{
+		"three hours": {
+			Rule: "gke.cluster.scale-to-zero-delay", Sent: cluster(`"autoscaling": {"scaleToZeroConfig": {"enabled": true}}`),
+			Want: want{scaleToZeroDelay: `"10800s"`},
+		},
+	})
+}

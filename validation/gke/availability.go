@@ -13,7 +13,7 @@ import (
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
-const maintenanceGuide = "https://docs.cloud.google.com/kubernetes-engine/docs/how-to/maintenance-windows-and-exclusions"
+const maintenanceGuide = gkeDocs + "how-to/maintenance-windows-and-exclusions"
 
 var frequency = constraint.Satisfies("be an RRULE whose FREQ is DAILY, WEEKLY, MONTHLY or YEARLY", func(_ constraint.Site, v jsontree.Value) bool {
 	return slices.Contains([]string{"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}, parseRecurrence(v.Text)["FREQ"])

@@ -27,7 +27,7 @@ var containerdLimits = constraint.Group{
 		{Field: "CertificateConfig.gcpSecretManagerSecretUri", Must: secretVersion},
 		{
 			Field: "PrivateRegistryAccessConfig.certificateAuthorityDomainConfig", Must: constraint.Requires(constraint.Set("enabled")),
-			Evidence: rule.Documented(providerManual),
+			Evidence: inManual,
 		},
 	},
 }

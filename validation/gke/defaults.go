@@ -20,13 +20,6 @@ const (
 	readOnlyPort = "nodeKubeletConfig.insecureKubeletReadonlyPortEnabled"
 )
 
-const (
-	gkeDocs  = "https://docs.cloud.google.com/kubernetes-engine/docs/"
-	diagDump = "GoogleCloudPlatform/gcpdiag@"
-)
-
-const treatAsComputed = "Treat these fields as computed when the user did not set them."
-
 var defaultRules = clusterList{
 	clusterDefaults(rule.Info{
 		ID:     "gke.cluster.default-addons",

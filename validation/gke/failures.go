@@ -172,7 +172,7 @@ func checkImageFits(_ poolFacts, p *pb.NodePool) error {
 	if size >= least {
 		return nil
 	}
-	image := cmp.Or(p.GetConfig().GetNodeImageConfig().GetImage(), "gke-"+strings.NewReplacer(".", "").Replace(p.GetVersion()))
+	image := cmp.Or(p.GetConfig().GetNodeImageConfig().GetImage(), "gke-"+strings.ReplaceAll(p.GetVersion(), ".", ""))
 	return apierror.Invalidf("Google Compute Engine: Invalid value for field 'resource.properties.disks[0].initializeParams.diskSizeGb': "+
 		"'%d'. Disk cannot be smaller than the chosen image '%s' (%d.0 GB).", size, image, least)
 }
@@ -236,8 +236,13 @@ func roomInPodRange(p *pb.NodePool, earlier []*pb.NodePool) (nodes int64, known 
 	return free / addressCount(int(p.GetPodIpv4CidrSize())), true
 }
 
+// firstInstance makes up the name of the instance that Compute's errors speak of.
+func firstInstance(p *pb.NodePool) string {
+	return strings.TrimSuffix(names.Last(cmp.Or(p.GetInstanceGroupUrls()...)), "grp") + "0001"
+}
+
 func exhausted(p *pb.NodePool, room int64, space string) error {
-	running, instance := max(room, 0), strings.TrimSuffix(names.Last(p.GetInstanceGroupUrls()[0]), "grp")+"0001"
+	running, instance := max(room, 0), firstInstance(p)
 	count := fmt.Sprintf("Expected %d, running %d, transitioning %d.", nodeCount(p), running, nodeCount(p)-running)
 	return apierror.Newf(codes.ResourceExhausted, "Requested resource is exhausted: Not all instances running in IGM after 50s. %s "+
 		"Current errors: [IP_SPACE_EXHAUSTED]: Instance '%s' creation failed: IP space of '%s' is exhausted. .", count, instance, space)

@@ -48,16 +48,21 @@ func TestClustersThatFailLate(t *testing.T) {
 	})
 }
 
-func TestPoolsThatFailLate(t *testing.T) {
-	const older = `"version": "1.35", `
-	ruletest.Run(t, func(common rule.Facts, sent *pb.NodePool) (*pb.NodePool, error) {
-		f := later(existing(t, common.Era, `"clusterIpv4Cidr": "10.4.0.0/22"`), common)
+// finishPool is addPool for a pool that must be accepted. Its error is what the operation ends in.
+func finishPool(t *testing.T, members string) func(rule.Facts, *pb.NodePool) (*pb.NodePool, error) {
+	return func(common rule.Facts, sent *pb.NodePool) (*pb.NodePool, error) {
+		f := later(existing(t, common.Era, members), common)
 		made, err := book.CreatePool(f, sent)
 		if err != nil {
 			t.Errorf("refused at once: %v", err)
 		}
 		return made, book.PoolFailure(f, sent, made)
-	}, cases{
+	}
+}
+
+func TestPoolsThatFailLate(t *testing.T) {
+	const older = `"version": "1.35", `
+	ruletest.Run(t, finishPool(t, `"clusterIpv4Cidr": "10.4.0.0/22"`), cases{
 		"a compact slice": {
 			Rule: "gke.pool.tpu-workload-policy", Refusal: "Use workload policy",
 			Sent: pool(`"config": {"machineType": "tpu7x-standard-4t"}, "placementPolicy": {"type": "COMPACT", "tpuTopology": "2x2x2"}`),

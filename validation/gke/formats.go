@@ -20,7 +20,6 @@ var (
 	cryptoKey     = named("projects/*/locations/*/keyRings/*/cryptoKeys/*", keyPattern+`(/cryptoKeyVersions/[^/]+)?`)
 	keyVersion    = named("projects/*/locations/*/keyRings/*/cryptoKeys/*/cryptoKeyVersions/*", keyPattern+`/cryptoKeyVersions/[^/]+`)
 	caPool        = named("projects/*/locations/*/caPools/*", projectPattern+`/locations/[^/]+/caPools/[^/]+`)
-	inGcloudHelp  = rule.Documented(gcloudFlags)
 )
 
 // named is constraint.Matches with a form that is easier to read than its pattern.

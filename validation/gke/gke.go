@@ -45,7 +45,20 @@ const (
 	module         = "terraform-google-modules/terraform-google-kubernetes-engine"
 	modules        = "GoogleCloudPlatform/magic-modules"
 	providerTests  = provider + ":google/services/container acceptance tests of 2026-08"
+	diagDump       = "GoogleCloudPlatform/gcpdiag@"
+
+	gkeDocs         = "https://docs.cloud.google.com/kubernetes-engine/docs/"
+	guides          = "https://cloud.google.com/kubernetes-engine/docs/how-to/"
+	releaseNotes    = gkeDocs + "release-notes"
+	releaseSchedule = gkeDocs + "release-schedule"
 )
+
+var (
+	inGcloudHelp = rule.Documented(gcloudFlags)
+	inManual     = rule.Documented(providerManual)
+)
+
+const treatAsComputed = "Treat these fields as computed when the user did not set them."
 
 // nameless is the reasoning for words that could be read only in a search index.
 const nameless = "it is quoted in a public repository whose name we lack"

@@ -104,10 +104,7 @@ var capacityLimits = constraint.Group{
 	},
 }
 
-var (
-	specificDriver = constraint.Is("gpuDriverVersion", "SPECIFIC")
-	inManual       = rule.Documented(providerManual)
-)
+var specificDriver = constraint.Is("gpuDriverVersion", "SPECIFIC")
 
 var deviceLimits = constraint.Group{
 	Info: rule.Info{
@@ -139,7 +136,7 @@ var imageLimits = constraint.Group{
 		ID:       "gke.nodes.image-needs",
 		Does:     "Refuses gVisor on any image but COS_CONTAINERD, and a Windows pool in a cluster that has no Linux pool.",
 		Advice:   "Create a Linux pool first, and leave a sandboxed pool's image type out.",
-		Evidence: rule.Documented(providerManual).OurWording(),
+		Evidence: inManual.OurWording(),
 	},
 	Rows: []constraint.Row{
 		{

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	systemConfigGuide = "https://docs.cloud.google.com/kubernetes-engine/docs/how-to/node-system-config"
+	systemConfigGuide = gkeDocs + "how-to/node-system-config"
 
 	unsafeSysctl = `(kernel[./](shm|msg|sem)|fs[./]mqueue[./]|net[./])[^,]*`
 	cpuRange     = `\s*\d+(-\d+)?\s*`

@@ -17,9 +17,7 @@ const defaultMachine = "e2-medium"
 
 func machineOf(p *pb.NodePool) machine.Type { return machine.Parse(p.GetConfig().GetMachineType()) }
 
-var (
-	showsBootDisk = era.Table[bool]{2025_06: false, 2025_07: true}
-)
+var showsBootDisk = era.Table[bool]{2025_06: false, 2025_07: true}
 
 // checkDiskSizeFits refuses a size that the 32 bits of diskSizeGb cannot hold.
 func checkDiskSizeFits(size int64, path string) error {

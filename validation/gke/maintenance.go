@@ -39,10 +39,10 @@ func checkExclusions(f facts, c *pb.Cluster) error {
 				return apierror.Invalidf("MaintenancePolicy.maintenanceExclusions[%q] excludes all upgrades for more than 90 days.", name).
 					At(field.Key(exclusionsField, name) + ".endTime")
 			}
-		case channelOf(c) == pb.ReleaseChannel_UNSPECIFIED && !f.Touches("maintenancePolicy"):
+		case channelOf(c) == noChannel && !f.Touches("maintenancePolicy"):
 			return apierror.Invalidf("Cannot update to STATIC channel since following maintenancePolicy.maintenanceExclusions " +
 				"can only apply to release channels. Please remove those maintenance exclusions.").At("releaseChannel")
-		case channelOf(c) == pb.ReleaseChannel_UNSPECIFIED:
+		case channelOf(c) == noChannel:
 			return apierror.Invalidf("MaintenancePolicy.maintenanceExclusions[%q] could not apply to cluster in STATIC channel, "+
 				"only no_upgrades exclusions are allowed in STATIC channel.", name).
 				At(field.Key(exclusionsField, name) + ".maintenanceExclusionOptions.scope")

@@ -25,9 +25,6 @@ const aliasesFrom = "1.21.0-gke.1500"
 // picksAliases says whether the API makes that choice yet. It began to after the version came out.
 var picksAliases = era.Table[bool]{2021_11: false, 2021_12: true}
 
-// guides starts the addresses of Google's guides to GKE.
-const guides = "https://cloud.google.com/kubernetes-engine/docs/how-to/"
-
 func usesAliases(c *pb.Cluster) bool { return c.GetIpAllocationPolicy().GetUseIpAliases() }
 
 func wantsPrivateNodes(c *pb.Cluster) bool {

@@ -1,14 +1,9 @@
 package gke
 
 import (
-	"slices"
-
 	"github.com/emulator/emulator/internal/explain/constraint"
 	"github.com/emulator/emulator/internal/explain/rule"
 )
-
-// Autopilot's rows come first: they explain best what is wrong with such a cluster.
-var networkConstraints = slices.Concat(autopilotConstraints, addressConstraints, dataplaneConstraints, scalingConstraints)
 
 var (
 	onAliasIPs    = constraint.InCluster(constraint.Set("ipAllocationPolicy.useIpAliases"))
@@ -179,7 +174,7 @@ var dataplaneConstraints = []constraint.Group{
 			ID:       "gke.cluster.additive-dns",
 			Does:     "Refuses an additive VPC scope domain unless the cluster is on Cloud DNS with the cluster's scope.",
 			Advice:   "Send CLOUD_DNS and CLUSTER_SCOPE with the domain.",
-			Evidence: rule.Documented(provider + ":website/docs/r/container_cluster.html.markdown").OurWording(),
+			Evidence: inManual.OurWording(),
 		},
 		Rows: []constraint.Row{{
 			Field: "DNSConfig.additiveVpcScopeDnsDomain",

@@ -41,7 +41,7 @@ var pairingRules = poolList{
 		},
 		Verify: whenWritten("config.machineType", func(f poolFacts, p *pb.NodePool) error {
 			if m := machineOf(p); !m.Exists() {
-				return apierror.Invalidf("Invalid machine type %q in zone %q: GCE_NOT_FOUND", m.Name, cmp.Or(cmp.Or(p.GetLocations()...), f.Location))
+				return noSuchMachine(m.Name, cmp.Or(cmp.Or(p.GetLocations()...), f.Location))
 			}
 			return nil
 		}),
@@ -118,6 +118,10 @@ var pairingRules = poolList{
 	},
 }
 
+func noSuchMachine(name, zone string) *apierror.Error {
+	return apierror.Invalidf("Invalid machine type %q in zone %q: GCE_NOT_FOUND", name, zone)
+}
+
 func checkGPUs(_ poolFacts, p *pb.NodePool) error {
 	m := machineOf(p)
 	for i, gpu := range p.GetConfig().GetAccelerators() {
@@ -181,7 +185,7 @@ var instancePairings = poolRule{
 			{m.PlatformFault(config.GetMinCpuPlatform()), "minCpuPlatform"},
 		} {
 			if c.fault != "" {
-				instance := strings.TrimSuffix(names.Last(cmp.Or(p.GetInstanceGroupUrls()...)), "grp") + "0001"
+				instance := firstInstance(p)
 				return apierror.Invalidf("Google Compute Engine: Not all instances running in IGM after 50s. Expected %[1]d, running 0, "+
 					"transitioning %[1]d. Current errors: [UNSUPPORTED_OPERATION]: Instance '%s' creation failed: %s", nodeCount(p), instance, c.fault).
 					At("config." + c.path)
@@ -236,7 +240,7 @@ var machineConstraints = []constraint.Group{{
 			Must: constraint.Excludes(machineIs("has no compact placement", "config.machineType", func(m machine.Type) bool {
 				return m.Lacks(machine.CompactPlacement)
 			})),
-			Evidence: rule.Documented("https://cloud.google.com/kubernetes-engine/docs/how-to/compact-placement").OurWording(),
+			Evidence: rule.Documented(guides + "compact-placement").OurWording(),
 		},
 	},
 }}

@@ -5,7 +5,6 @@ import (
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
-	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/testkit/ruletest"
 )
 
@@ -84,14 +83,7 @@ func TestAStoredPoolIsSparedTheCatalogue(t *testing.T) {
 func TestInstancePairings(t *testing.T) {
 	const id = "gke.pool.instance-pairings"
 	oneNode := func(members string) string { return pool(`"initialNodeCount": 1, "config": {` + members + `}`) }
-	ruletest.Run(t, func(common rule.Facts, sent *pb.NodePool) (*pb.NodePool, error) {
-		f := later(existing(t, common.Era, ""), common)
-		made, err := book.CreatePool(f, sent)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return made, book.PoolFailure(f, sent, made)
-	}, cases{
+	ruletest.Run(t, finishPool(t, ""), cases{
 		"a persistent disk on N4": {
 			Rule: id, Sent: oneNode(`"machineType": "n4-standard-2", "diskType": "pd-balanced"`),
 			Refusal: "creation failed: pd-balanced disk type cannot be used by n4-standard-2 machine type.",

@@ -282,3 +282,25 @@ func (rulebook) OwnRanges(c *pb.Cluster) []netip.Prefix {
 	}
 	return prefixes(blocks...)
 }
+
+// masterOverlap leaves other subnetworks and clusters to the operation: see rangesFree.
+var masterOverlap = clusterRule{
+	Info: rule.Info{
+		ID: "gke.cluster.master-range-overlap", Fields: []string{"privateClusterConfig.masterIpv4CidrBlock"},
+		Does:   "Refuses a control plane range that overlaps the cluster's subnetwork.",
+		Advice: "Pick a /28 outside every subnetwork of the network.",
+		Evidence: rule.Documented(gkeDocs+"troubleshooting/network-isolation read in a copy").
+			Inferred("that it comes at once", "the guide says only that gcloud returns it"),
+	},
+	Check: func(f facts, c *pb.Cluster) error {
+		if f.Subnetwork == nil || f.Subnetwork.Given || c.GetIpAllocationPolicy().GetCreateSubnetwork() {
+			return nil
+		}
+		for _, master := range prefixes(c.GetPrivateClusterConfig().GetMasterIpv4CidrBlock()) {
+			if slices.ContainsFunc(prefixes(f.Subnetwork.Range), master.Overlaps) {
+				return apierror.Invalidf("The given master_ipv4_cidr %s overlaps with an existing network %s.", master, f.Subnetwork.Range)
+			}
+		}
+		return nil
+	},
+}

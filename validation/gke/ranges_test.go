@@ -84,3 +84,13 @@ func TestARoutedRangeHasBounds(t *testing.T) {
 		"too large": {Rule: "gke.cluster.routed-range", Sent: routed("10.0.0.0/8"), Refusal: "found /8"},
 	})
 }
+
+func TestAMasterRangeInTheSubnetwork(t *testing.T) {
+	master := func(block string) string {
+		return cluster(`"network": "n", "subnetwork": "s", "privateClusterConfig": {"enablePrivateNodes": true, "masterIpv4CidrBlock": "` + block + `"}`)
+	}
+	ruletest.Run(t, inCustomNetwork, cases{
+		"inside": {Rule: "gke.cluster.master-range-overlap", Sent: master("10.9.0.16/28"), Refusal: "10.9.0.16/28 overlaps with an existing network 10.9.0.0/24."},
+		"beside": {Sent: master("10.9.1.0/28"), Want: want{"privateClusterConfig.masterIpv4CidrBlock": `"10.9.1.0/28"`}},
+	})
+}

@@ -71,16 +71,6 @@ func TestWhatAnUpdateNames(t *testing.T) {
 	}
 }
 
-func TestAMasterRangeInTheSubnetwork(t *testing.T) {
-	master := func(block string) string {
-		return cluster(`"network": "n", "subnetwork": "s", "privateClusterConfig": {"enablePrivateNodes": true, "masterIpv4CidrBlock": "` + block + `"}`)
-	}
-	ruletest.Run(t, inCustomNetwork, cases{
-		"inside": {Rule: "gke.cluster.master-range-overlap", Sent: master("10.9.0.16/28"), Refusal: "10.9.0.16/28 overlaps with an existing network 10.9.0.0/24."},
-		"beside": {Sent: master("10.9.1.0/28"), Want: want{"privateClusterConfig.masterIpv4CidrBlock": `"10.9.1.0/28"`}},
-	})
-}
-
 func TestEachReferenceIsAField(t *testing.T) {
 	if unmatched := referenceTable().Unmatched(&pb.Cluster{}, &pb.ClusterUpdate{}, &pb.UpdateNodePoolRequest{}); unmatched != nil {
 		t.Errorf("no request has %q", unmatched)

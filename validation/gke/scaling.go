@@ -64,7 +64,7 @@ func checkManagement(f poolFacts, p *pb.NodePool) error {
 			return apierror.Invalidf("Auto_upgrade and auto_repair are not supported for clusters with enable_kubernetes_alpha = true.").
 				At(field.FirstSet(p, upgradesField, repairsField))
 		}
-	case channel == pb.ReleaseChannel_UNSPECIFIED:
+	case channel == noChannel:
 	case !channelNeedsRepair.At(f.Era):
 		if !upgrades {
 			return apierror.Invalidf("Auto_upgrade must be true when release_channel %s is set.", channel).At(upgradesField)

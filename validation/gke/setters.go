@@ -105,43 +105,6 @@ func (rulebook) SetMasterAuth(r *pb.SetMasterAuthRequest) clusterChange {
 	}}}
 }
 
-var rotation = rule.Info{
-	ID: "gke.cluster.ip-rotation", Fields: []string{"endpoint", "masterAuth.clusterCaCertificate"},
-	Does: "Gives the cluster a new public address, and if asked a new CA, when a rotation starts. " +
-		"Only one that was started can be completed.",
-	Advice:   "Fetch credentials again after starting a rotation, then complete it.",
-	Evidence: rule.Documented(reference).OurWording(),
-}
-
-// Rotate returns the change that starts or completes a rotation. Running says whether one was started before.
-func (rulebook) Rotate(start, credentials, running bool) clusterChange {
-	return clusterChange{own: clusterList{{
-		Info: rotation,
-		Check: func(facts, *pb.Cluster) error {
-			switch {
-			case start && running:
-				return apierror.Preconditionf("An IP rotation is already in progress.")
-			case !start && !running:
-				return apierror.Preconditionf("No IP rotation is in progress.")
-			}
-			return nil
-		},
-		Apply: func(f facts, c *pb.Cluster) {
-			if !start {
-				return
-			}
-			private := field.Ensure(&c.PrivateClusterConfig)
-			old := private.GetPublicEndpoint()
-			for source := f.Mint; private.GetPublicEndpoint() == old; source += "+" {
-				private.PublicEndpoint = publicAddress(source)
-			}
-			if credentials {
-				rotateCA(field.Ensure(&c.MasterAuth))
-			}
-		},
-	}}}
-}
-
 var upgradeCompletion = rule.Info{
 	ID: "gke.cluster.complete-upgrade", Fields: []string{"currentEmulatedVersion"},
 	Does:     "Ends the emulation of the previous minor version, after which a control plane upgrade cannot be rolled back.",

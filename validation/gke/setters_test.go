@@ -33,17 +33,6 @@ func TestSetMasterAuth(t *testing.T) {
 	})
 }
 
-func TestRotation(t *testing.T) {
-	f := later(existing(t, 0, ""), ruletest.Facts(0))
-	c, err := book.Rotate(true, true, false).Apply(f)
-	sameCA := c.GetMasterAuth().GetClusterCaCertificate() == f.Cluster.GetMasterAuth().GetClusterCaCertificate()
-	if err != nil || c.GetEndpoint() == f.Cluster.GetEndpoint() || sameCA {
-		t.Errorf("want a new address and CA; got %s, %v", c.GetEndpoint(), err)
-	}
-	_, err = book.Rotate(false, false, false).Apply(f)
-	ruletest.Refused(t, err, "gke.cluster.ip-rotation", "No IP rotation is in progress.")
-}
-
 func TestCompleteUpgrade(t *testing.T) {
 	ruletest.Run(t, func(common rule.Facts, _ *pb.CompleteControlPlaneUpgradeRequest) (*pb.Cluster, error) {
 		f := later(existing(t, 0, ""), common)

@@ -24,8 +24,11 @@ func addTaint(p *pb.NodePool, key, value string) {
 	config.Taints = append(config.Taints, &pb.NodeTaint{Key: key, Value: value, Effect: pb.NodeTaint_NO_SCHEDULE})
 }
 
-func hasTaint(p *pb.NodePool, key string) bool {
-	return slices.ContainsFunc(p.GetConfig().GetTaints(), func(t *pb.NodeTaint) bool { return t.GetKey() == key })
+// ensureTaint adds a taint unless the pool has one with its key.
+func ensureTaint(p *pb.NodePool, key, value string) {
+	if !slices.ContainsFunc(p.GetConfig().GetTaints(), func(t *pb.NodeTaint) bool { return t.GetKey() == key }) {
+		addTaint(p, key, value)
+	}
 }
 
 var taintRules = poolList{
@@ -44,9 +47,7 @@ var taintRules = poolList{
 			nodes(p).SandboxConfig.Type = pb.SandboxConfig_GVISOR
 			field.Set(p, "config.sandboxConfig.sandboxType", jsontree.Text("gvisor"))
 			field.Put(&nodes(p).Labels, sandboxKey, "gvisor")
-			if !hasTaint(p, sandboxKey) {
-				addTaint(p, sandboxKey, "gvisor")
-			}
+			ensureTaint(p, sandboxKey, "gvisor")
 		},
 	},
 	{
@@ -62,8 +63,8 @@ var taintRules = poolList{
 			case !machineOf(p).IsArm():
 			case config.GetTaintConfig().GetArchitectureTaintBehavior() == pb.TaintConfig_NONE:
 				config.Taints = slices.DeleteFunc(config.Taints, func(t *pb.NodeTaint) bool { return t.GetKey() == key })
-			case !hasTaint(p, key):
-				addTaint(p, key, "arm64")
+			default:
+				ensureTaint(p, key, "arm64")
 			}
 		},
 	},
@@ -118,8 +119,8 @@ var newTaintRules = poolList{
 				Documented("its key and value", gkeDocs+"how-to/creating-a-cluster-windows"),
 		},
 		Apply: func(_ poolFacts, p *pb.NodePool) {
-			if key := "node.kubernetes.io/os"; namesWindows(jsontree.Text(p.GetConfig().GetImageType())) && !hasTaint(p, key) {
-				addTaint(p, key, "windows")
+			if namesWindows(jsontree.Text(p.GetConfig().GetImageType())) {
+				ensureTaint(p, "node.kubernetes.io/os", "windows")
 			}
 		},
 	},
@@ -131,8 +132,8 @@ var newTaintRules = poolList{
 			Evidence: rule.Recorded(connector + "64d3ef8cf5"),
 		},
 		Apply: func(_ poolFacts, p *pb.NodePool) {
-			if key := "cloud.google.com/gke-queued"; isQueued(p) && !hasTaint(p, key) {
-				addTaint(p, key, "true")
+			if isQueued(p) {
+				ensureTaint(p, "cloud.google.com/gke-queued", "true")
 			}
 		},
 	},

@@ -107,8 +107,8 @@ var tpuRules = poolList{
 			Evidence: rule.Documented(gkeDocs+"concepts/tpus").Inferred("that it reads back", "the taint for GPUs does"),
 		},
 		Apply: func(_ poolFacts, p *pb.NodePool) {
-			if key := "google.com/tpu"; tpuModel(p) != "" && !hasTaint(p, key) {
-				addTaint(p, key, "present")
+			if tpuModel(p) != "" {
+				ensureTaint(p, "google.com/tpu", "present")
 			}
 		},
 	},

@@ -12,11 +12,6 @@ import (
 	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
-const (
-	releaseNotes    = gkeDocs + "release-notes"
-	releaseSchedule = gkeDocs + "release-schedule"
-)
-
 func channelOf(c *pb.Cluster) channel { return c.GetReleaseChannel().GetChannel() }
 
 // complete returns the full version that a well-formed one stands for. The calendar has only a few of each month's
