@@ -98,6 +98,18 @@ func TestSecrets(t *testing.T) {
 	secrets.Try("GET", secret+"/versions/1:access", "").Refused(404, "not found")
 }
 
+func TestAChangeToTheLatestVersionReachesTheNewest(t *testing.T) {
+	secrets := client(t, "secretmanager")
+	const secret = "/v1/projects/p/secrets/s"
+	secrets.Do("POST", "/v1/projects/p/secrets?secretId=s", "{}")
+	secrets.Do("POST", secret+":addVersion", `{"payload": {"data": "b2xk"}}`)
+	secrets.Do("POST", secret+"/versions/latest:disable", "{}")
+	secrets.Get(secret + "/versions").Has(want{"versions[0].state": `"DISABLED"`, "versions[1]": ""})
+	secrets.Do("POST", secret+":addVersion", `{"payload": {"data": "bmV3"}}`)
+	secrets.Get(secret + "/versions/2:access").Has(want{"payload.data": `"bmV3"`})
+	secrets.Get(secret + "/versions/latest:access").Has(want{"payload.data": `"bmV3"`})
+}
+
 func TestProjects(t *testing.T) {
 	manager := client(t, "cloudresourcemanager")
 	number := manager.Get("/v1/projects/p").Has(want{"lifecycleState": `"ACTIVE"`}).Get("projectNumber").Text

@@ -45,19 +45,27 @@ func secretManagerAPI() *api.API {
 		payloads.Put(tx, version, jsontree.Record(body.Get("payload").Members...))
 		return versions.Create(tx, version, jsontree.Record())
 	}}
+	setState := func(to string) plain.Action { return byNumber(versions.SetState(to)) }
 	versions.Actions = map[string]plain.Action{
-		"POST :enable": versions.SetState("ENABLED"), "POST :disable": versions.SetState("DISABLED"),
-		"POST :destroy": versions.SetState("DESTROYED"), "GET :access": accessSecret,
+		"POST :enable": setState("ENABLED"), "POST :disable": setState("DISABLED"),
+		"POST :destroy": setState("DESTROYED"), "GET :access": byNumber(accessSecret),
 	}
 	a := plain.API("secretmanager", secrets, versions)
 	a.Bookkeeping, a.Adopt = []*state.Kind{payloads.Kind()}, nil
 	return a
 }
 
+// byNumber runs an action under the name that a version is stored by, also when the request says latest.
+func byNumber(action plain.Action) plain.Action {
+	return func(tx *state.Tx, name string, version, body plain.Doc) (plain.Doc, error) {
+		return action(tx, names.Parent(name)+"/versions/"+names.Last(version.Get("name").Text), version, body)
+	}
+}
+
 func accessSecret(tx *state.Tx, name string, version, _ plain.Doc) (plain.Doc, error) {
 	if condition := version.Get("state").Text; condition != "ENABLED" {
 		return plain.Doc{}, apierror.Preconditionf("Secret Version [%s] is in %s state.", version.Get("name").Text, condition)
 	}
-	payload, _ := payloads.Get(tx, names.Parent(name)+"/versions/"+names.Last(version.Get("name").Text))
+	payload, _ := payloads.Get(tx, name)
 	return jsontree.Record().With("name", version.Get("name")).With("payload", payload), nil
 }
