@@ -88,3 +88,12 @@ func TestAnInstanceFromATemplate(t *testing.T) {
 	compute.Try("GET", zone+"/instances/etl-m", "").Refused(501, "a cluster's own machines")
 	compute.Try("GET", zone+"/instances", "").Refused(501, "instances")
 }
+
+func TestEachInterfaceGetsItsOwnAddress(t *testing.T) {
+	compute := client(t, "compute")
+	const instances = computeProject + "/zones/us-central1-a/instances"
+	compute.Do("POST", networks, `{"name": "auto", "autoCreateSubnetworks": true}`)
+	compute.Do("POST", instances, `{"name": "router", "networkInterfaces": [
+		{"network": "projects/p/global/networks/default"}, {"network": "projects/p/global/networks/auto"}]}`)
+	compute.Get(instances + "/router").Has(want{"networkInterfaces[0].networkIP": `"10.0.0.2"`, "networkInterfaces[1].networkIP": `"10.0.0.3"`})
+}

@@ -70,9 +70,11 @@ func blocksInUse(tx *state.Tx) (blocks []netip.Prefix) {
 			}
 		}
 	}
-	slices.SortFunc(blocks, func(a, b netip.Prefix) int { return a.Addr().Compare(b.Addr()) })
+	slices.SortFunc(blocks, byStart)
 	return blocks
 }
+
+func byStart(a, b netip.Prefix) int { return a.Addr().Compare(b.Addr()) }
 
 // firstFree returns the start of the lowest free block of a size, past the pool's own address and its gateway.
 func firstFree(pool netip.Prefix, bits int, taken []netip.Prefix) (netip.Addr, bool) {

@@ -2,6 +2,8 @@ package compute
 
 import (
 	"cmp"
+	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -111,6 +113,8 @@ func withAddresses(tx *state.Tx, instance plain.Doc) plain.Doc {
 		pool := poolOf(tx, nic.With("addressType", jsontree.Text("INTERNAL")))
 		if address, found := firstFree(pool, pool.Addr().BitLen(), taken); found && nic.Get("networkIP").Text == "" {
 			nic = nic.With("networkIP", jsontree.Text(address.String()))
+			taken = append(taken, netip.PrefixFrom(address, address.BitLen()))
+			slices.SortFunc(taken, byStart)
 		}
 		all = append(all, nic)
 	}
