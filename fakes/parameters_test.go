@@ -46,12 +46,12 @@ func TestEveryDocumentedParameterOfANeighbourIsAccountedFor(t *testing.T) {
 	versions := map[string]string{"bigquery": "v2", "cloudresourcemanager": "v3", "oauth2": "v2"}
 	anyID, served := regexp.MustCompile(`\{[^}]*\}`), 0
 	for _, a := range fakes.APIs(inside.Key{}) {
-		if a.Services != nil {
+		if a.Services != nil || a.Name == "openidconnect" { // which has no document
 			continue
 		}
 		document, err := discovery.Load(a.Name, cmp.Or(versions[a.Name], "v1"))
 		if err != nil {
-			continue // the token hosts have no document
+			t.Fatal(err)
 		}
 		neighbour := client(t, a.Name)
 		for _, method := range document.AllMethods() {
