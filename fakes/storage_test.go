@@ -70,9 +70,7 @@ func TestResumableUpload(t *testing.T) {
 	}
 	send("4-5/6", "ef").Refused(400, "3 have arrived")
 	send("3-5/6", "def").Has(want{"size": `"6"`})
-	if got := storage.Get(bucket + "/o/big?alt=media").Body; got != "abcdef" {
-		t.Errorf("the object holds %q", got)
-	}
+	wantContent(t, storage, bucket+"/o/big", "abcdef")
 }
 
 func TestAResumableUploadLosesToAnEarlierWriter(t *testing.T) {

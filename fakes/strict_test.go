@@ -11,13 +11,6 @@ import (
 	"github.com/emulator/emulator/server"
 )
 
-func (m team) check(err error) {
-	m.t.Helper()
-	if err != nil {
-		m.t.Fatal(err)
-	}
-}
-
 func TestASubnetworkIsInUseUntilItsClusterHasGone(t *testing.T) {
 	const subnetwork = "projects/p/regions/us-central1/subnetworks/nodes"
 	for name, c := range map[string]struct{ create, remove step }{

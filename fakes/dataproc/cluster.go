@@ -41,7 +41,7 @@ func clusterFacts(tx *state.Tx, p place, sent *pb.Cluster) known.Dataproc {
 	f := withNetwork(tx, p.facts(tx), rules.ComputeRegion(p.region, sent), gce.GetNetworkUri(), gce.GetSubnetworkUri())
 	if uri := sent.GetConfig().GetAutoscalingConfig().GetPolicyUri(); uri != "" {
 		f.Policy, _ = policies.Get(tx, rules.PolicyName(tx.Project(), uri))
-		f.PolicyMissing = policyMissing(tx, sent)
+		f.PolicyMissing = f.Policy == nil
 	}
 	return f
 }

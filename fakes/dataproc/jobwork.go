@@ -7,9 +7,11 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/emulator/emulator/fakes/internal/inventory"
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/store/state"
+	"github.com/emulator/emulator/internal/wire/apierror"
 )
 
 // The events of a job. No workload runs: it only walks Google's states.
@@ -47,6 +49,18 @@ func runJob(tx *state.Tx, p place, j *pb.Job, args map[string]string) {
 	markActive(tx, name, j)
 	tx.Schedule(state.Event{Kind: jobStarts, Name: name, Due: tx.Now})
 	withFiles(tx, j).Schedule(state.Event{Kind: jobEnds, Name: name, Due: tx.Finish(), Args: args})
+}
+
+// withFiles returns the transaction in which a job's end is scheduled: one that fails it, and no other job, if it lacks a file.
+func withFiles(tx *state.Tx, j *pb.Job) *state.Tx {
+	late, _ := inventory.Check(tx, rules.JobReferences(j))
+	if late == nil {
+		return tx
+	}
+	refusal, failing := apierror.From(late), *tx
+	failing.JobFailure = &state.Failure{Code: refusal.Code, Message: refusal.Message}
+	tx.Notes.Rejected(refusal)
+	return &failing
 }
 
 func enterJob(tx *state.Tx, j *pb.Job, next pb.JobStatus_State, details string) {

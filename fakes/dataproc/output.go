@@ -26,8 +26,7 @@ func writeOutput(tx *state.Tx, uri, text string) {
 
 // deleteOutput deletes what writeOutput stored at or below a URI. Google keeps it, but here it would fill the memory.
 func deleteOutput(tx *state.Tx, uri string) {
-	bucket, object, _ := strings.Cut(strings.TrimPrefix(uri, "gs://"), "/")
-	if object != "" {
+	if bucket, object := storage.SplitURI(uri); object != "" {
 		storage.DeleteObjects(tx, uri)
 		releaseBucket(tx, bucket)
 	}

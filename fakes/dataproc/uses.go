@@ -5,34 +5,10 @@ import (
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 
-	"github.com/emulator/emulator/fakes/internal/inventory"
 	"github.com/emulator/emulator/internal/cloud/names"
-	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
-	"github.com/emulator/emulator/internal/wire/apierror"
 )
-
-// checkWorkflow notes a late refusal as a finding only: the workflow meets it when it makes its cluster or runs the step.
-func checkWorkflow(tx *state.Tx, f known.Dataproc, template *pb.WorkflowTemplate) error {
-	late, err := inventory.Check(tx, rules.WorkflowReferences(f, template))
-	if late != nil {
-		tx.Notes.Rejected(apierror.From(late))
-	}
-	return err
-}
-
-// withFiles returns the transaction in which a job's end is scheduled: one that fails it, and no other job, if it lacks a file.
-func withFiles(tx *state.Tx, j *pb.Job) *state.Tx {
-	late, _ := inventory.Check(tx, rules.JobReferences(j))
-	if late == nil {
-		return tx
-	}
-	refusal, failing := apierror.From(late), *tx
-	failing.JobFailure = &state.Failure{Code: refusal.Code, Message: refusal.Message}
-	tx.Notes.Rejected(refusal)
-	return &failing
-}
 
 func networkUses(tx *state.Tx) (uses []api.NetworkUse) {
 	for _, c := range clusters.All(tx, "") {

@@ -11,9 +11,11 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/emulator/emulator/fakes/internal/inventory"
 	"github.com/emulator/emulator/internal/cloud/mint"
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/field"
+	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/schema"
@@ -77,6 +79,15 @@ func startWorkflow(tx *state.Tx, p place, sent *pb.WorkflowTemplate, metadata *p
 	}
 	tx.Schedule(state.Event{Kind: workflowMoves, Name: operation.GetName(), Due: tx.Now})
 	return operation, nil
+}
+
+// checkWorkflow notes a late refusal as a finding only: the workflow meets it when it makes its cluster or runs the step.
+func checkWorkflow(tx *state.Tx, f known.Dataproc, template *pb.WorkflowTemplate) error {
+	late, err := inventory.Check(tx, rules.WorkflowReferences(f, template))
+	if late != nil {
+		tx.Notes.Rejected(apierror.From(late))
+	}
+	return err
 }
 
 // suffixOf returns what ends the names of a workflow's cluster and jobs.

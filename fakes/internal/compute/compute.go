@@ -98,11 +98,10 @@ func finished(tx *state.Tx, verb, target string, _ plain.Doc) plain.Doc {
 	now := tx.Now.Format(timeLayout)
 	id := "operation-" + strconv.FormatInt(tx.Now.UnixMilli(), 10) + "-" + tx.Mint().Hex("operation", 29)
 	scope := cmp.Or(names.Parent(target), target+"/global") // a project has no parent
-	return plain.KeepOperation(tx, scope+"/operations/"+id, func(name string) plain.Doc {
-		return identity("operation", name).With("progress", jsontree.Int(100)).Patched(plain.Texts(
-			"operationType", verb, "status", "DONE", "insertTime", now, "startTime", now, "endTime", now,
-			"targetLink", names.ComputeURL+target, "targetId", mint.Source(target).Digits("id", 19)))
-	})
+	name := scope + "/operations/" + id
+	return plain.KeepOperation(tx, name, identity("operation", name).With("progress", jsontree.Int(100)).Patched(plain.Texts(
+		"operationType", verb, "status", "DONE", "insertTime", now, "startTime", now, "endTime", now,
+		"targetLink", names.ComputeURL+target, "targetId", mint.Source(target).Digits("id", 19))))
 }
 
 func list(kind, parent string, items []plain.Doc) plain.Doc {

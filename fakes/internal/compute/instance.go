@@ -144,18 +144,3 @@ func withDisks(tx *state.Tx, disks *plain.Collection, name string, instance plai
 	}
 	return instance.With("disks", jsontree.List(all...)), nil
 }
-
-// imageEndpoints takes every image to exist, and every family to have one.
-func imageEndpoints() []api.Endpoint {
-	describe := func(tx *state.Tx, id string) plain.Doc {
-		return identity("image", "projects/"+tx.Project()+"/global/images/"+id).Patched(plain.Texts("status", "READY", "creationTimestamp", givenSince))
-	}
-	return []api.Endpoint{
-		plain.JSON("GET", root+"{name=projects/*/global/images/*}", func(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
-			return describe(tx, names.Last(r.Name)), nil
-		}),
-		plain.JSON("GET", root+"{name=projects/*/global/images/family/*}", func(tx *state.Tx, r *plain.Request) (plain.Doc, error) {
-			return describe(tx, names.Last(r.Name)+"-v20200101").With("family", jsontree.Text(names.Last(r.Name))), nil
-		}),
-	}
-}

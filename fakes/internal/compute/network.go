@@ -8,7 +8,6 @@ import (
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/store/state"
-	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
@@ -43,8 +42,7 @@ func releaseNetwork(tx *state.Tx, name string, network plain.Doc) error {
 		case network.Get("autoCreateSubnetworks").True() && strings.HasSuffix(user, "/subnetworks/"+names.Last(name)):
 			service.Table.Delete(tx, user)
 		default:
-			return apierror.Invalidf("The network resource '%s' is already being used by '%s'", name, user).
-				WithReason("resourceInUseByAnotherResource")
+			return inUseBy("network", name, user)
 		}
 	}
 	return nil

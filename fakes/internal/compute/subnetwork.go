@@ -156,3 +156,16 @@ func Subnetworks(tx *state.Tx, project string) []*known.Subnetwork {
 	}
 	return all
 }
+
+// Namesakes returns the subnetworks that were made under a subnetwork's name in the other regions of its project.
+func Namesakes(tx *state.Tx, name string) (found []*known.Subnetwork) {
+	ending := "/subnetworks/" + names.Last(name)
+	for other := range service.Table.Everywhere().Names(tx, "projects/"+names.Segment(name, "projects")+"/regions/") {
+		if other != name && strings.HasSuffix(other, ending) {
+			if s := Subnetwork(tx, other); s != nil {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
-	"github.com/emulator/emulator/internal/explain/known"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
@@ -57,11 +56,14 @@ func checkUnused(tx *state.Tx, name string, users []*api.API) error {
 			}
 		}
 		if used == name {
-			return apierror.Invalidf("The %s resource '%s' is already being used by '%s'", noun, name, use.By).
-				WithReason("resourceInUseByAnotherResource").By(finding.NetworkInUseRule)
+			return inUseBy(noun, name, use.By).By(finding.NetworkInUseRule)
 		}
 	}
 	return nil
+}
+
+func inUseBy(noun, name, user string) *apierror.Error {
+	return apierror.Invalidf("The %s resource '%s' is already being used by '%s'", noun, name, user).WithReason("resourceInUseByAnotherResource")
 }
 
 func allUses(tx *state.Tx, users []*api.API) (all []api.NetworkUse) {
@@ -72,17 +74,4 @@ func allUses(tx *state.Tx, users []*api.API) (all []api.NetworkUse) {
 		all = append(all, uses...)
 	}
 	return all
-}
-
-// Namesakes returns the subnetworks that were made under a subnetwork's name in the other regions of its project.
-func Namesakes(tx *state.Tx, name string) (found []*known.Subnetwork) {
-	ending := "/subnetworks/" + names.Last(name)
-	for other := range service.Table.Everywhere().Names(tx, "projects/"+names.Segment(name, "projects")+"/regions/") {
-		if other != name && strings.HasSuffix(other, ending) {
-			if s := Subnetwork(tx, other); s != nil {
-				found = append(found, s)
-			}
-		}
-	}
-	return found
 }

@@ -108,7 +108,7 @@ var publicBuckets = strings.Fields(`goog-dataproc-initialization-actions- datapr
 	dataproc-examples-2f10d78d114f6aaec76462e3c310f31f dataproc-templates-binaries spark-lib hadoop-lib cloud-samples-data gcp-public-data- pub`)
 
 func isPublic(uri string) bool {
-	bucket, _, _ := strings.Cut(strings.TrimPrefix(uri, "gs://"), "/")
+	bucket, _ := storage.SplitURI(uri)
 	return slices.ContainsFunc(publicBuckets, func(public string) bool {
 		return bucket == public || (strings.HasSuffix(public, "-") && strings.HasPrefix(bucket, public))
 	})

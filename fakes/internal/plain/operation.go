@@ -23,16 +23,15 @@ func (s *Service) LongRunning() *Service {
 			parent = "projects/" + tx.Project() + "/locations/" + location + "/"
 			metadata = Texts("createTime", Now(tx).Text, "endTime", Now(tx).Text, "target", name) // gcloud crashes without it
 		}
-		return KeepOperation(tx, parent+"operations/operation-"+tx.Mint().UUID("operation"), func(name string) Doc {
-			return Texts("name", name).With("metadata", metadata).With("done", jsontree.Flag(true)).With("response", result)
-		})
+		operation := parent + "operations/operation-" + tx.Mint().UUID("operation")
+		return KeepOperation(tx, operation,
+			Texts("name", operation).With("metadata", metadata).With("done", jsontree.Flag(true)).With("response", result))
 	}
 	return s
 }
 
 // KeepOperation stores a finished operation, so that clients can poll it.
-func KeepOperation(tx *state.Tx, name string, build func(name string) Doc) Doc {
-	operation := build(name)
+func KeepOperation(tx *state.Tx, name string, operation Doc) Doc {
 	operations.Put(tx, name, operation)
 	operations.Retire(tx, name)
 	return operation
@@ -53,7 +52,7 @@ func Once(write func(*state.Tx, *Request) (Doc, error)) func(*state.Tx, *Request
 		if err != nil {
 			return answer, err
 		}
-		return KeepOperation(tx, key, func(string) Doc { return answer }), nil
+		return KeepOperation(tx, key, answer), nil
 	}
 }
 

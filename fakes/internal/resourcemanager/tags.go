@@ -57,7 +57,7 @@ func tagsAPI() *api.API {
 	}
 	for i, endpoint := range a.Endpoints {
 		if !strings.Contains(endpoint.Path, "operations/") {
-			a.Endpoints[i].Owner = func(tx *state.Tx, r *api.Request) string { return ownerOfRequest(tx, r) }
+			a.Endpoints[i].Owner = ownerOfRequest
 		}
 	}
 	a.Endpoints, a.Regional = append(a.Endpoints, bindingEndpoints(values)...), true

@@ -1,10 +1,8 @@
-// Package storage fakes the buckets and objects that Dataproc, its clients and Terraform's state use.
 package storage
 
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,11 +17,6 @@ import (
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
-const (
-	root    = "/storage/v1/"
-	linkURL = "https://www.googleapis.com" + root
-)
-
 type bucket struct {
 	Project string `json:"project"`
 	// Assumed marks a bucket that a cluster named and nobody made. Making it later is no conflict.
@@ -34,38 +27,8 @@ type bucket struct {
 // buckets is keyed by "b/NAME", since bucket names belong to no project. Several may assume the same one.
 var buckets = state.Records[bucket]("storage.bucket").Shared()
 
-// API returns the fake.
-func API() *api.API {
-	const one = root + "b/{bucket}"
-	return &api.API{
-		Name: "storage", LegacyErrors: true, Adopt: adopt,
-		Resources: []*state.Kind{buckets.Kind()}, Bookkeeping: []*state.Kind{objects.Kind(), contents.Kind(), uploads.Kind()},
-		Endpoints: slices.Concat(objectEndpoints(), uploadEndpoints(), copyEndpoints(), xmlEndpoints(), []api.Endpoint{
-			plain.JSON("POST", root+"b", createBucket).OwnedBy(ownerInQuery),
-			plain.JSON("GET", root+"b", listBuckets).OwnedBy(ownerInQuery),
-			plain.JSON("GET", root+"projects/{project}/serviceAccount", serviceAccount),
-			onBucket("GET", one, func(_ *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
-				return api.Response{JSON: b.Metadata}, nil
-			}),
-			onBucket("PATCH", one, patchBucket),
-			onBucket("DELETE", one, deleteBucket),
-			inBucket("GET", one+"/iam", getPolicy),
-			inBucket("PUT", one+"/iam", setPolicy),
-			inBucket("GET", one+"/storageLayout", layout),
-			// The provider lists caches before it deletes a bucket, and gcloud managed folders. None can be made here.
-			inBucket("GET", one+"/anywhereCaches", none("storage#anywhereCaches")),
-			inBucket("GET", one+"/managedFolders", none("storage#managedFolders")),
-			inBucket("GET", one+"/managedFolders/{folder}", func(*state.Tx, bucket, *api.Request) (api.Response, error) {
-				return api.Response{}, apierror.NotFoundf("The specified managed folder does not exist.")
-			}),
-		}),
-	}
-}
-
 func (b bucket) name() string { return b.Metadata.Get("name").Text }
 func (b bucket) key() string  { return "b/" + b.name() }
-
-func objectKey(bucket, name string) string { return "b/" + bucket + "/o/" + name }
 
 type bucketHandler func(*state.Tx, bucket, *api.Request) (api.Response, error)
 
@@ -176,7 +139,7 @@ func revised(tx *state.Tx, metadata, patch plain.Doc) plain.Doc {
 }
 
 func deleteBucket(tx *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
-	if objects.Everywhere().HasAny(tx, b.key()+"/o/") {
+	if objects.Everywhere().HasAny(tx, objectKey(b.name(), "")) {
 		return api.Response{}, conflict("The bucket you tried to delete is not empty.")
 	}
 	b.remove(tx)
@@ -218,9 +181,4 @@ func layout(_ *state.Tx, b bucket, _ *api.Request) (api.Response, error) {
 		answer = answer.With(name, b.Metadata.Get(name))
 	}
 	return api.Response{JSON: answer}, nil
-}
-
-func serviceAccount(tx *state.Tx, _ *plain.Request) (plain.Doc, error) {
-	address := "service-" + mint.ProjectNumber(tx.Project()) + "@gs-project-accounts.iam.gserviceaccount.com"
-	return plain.Texts("kind", "storage#serviceAccount", "email_address", address), nil
 }

@@ -22,9 +22,17 @@ var (
 	contents = state.Blobs("storage.content").Shared()
 )
 
+func objectKey(bucket, name string) string { return "b/" + bucket + "/o/" + name }
+
+// SplitURI returns the bucket and the object that a gs:// URI names.
+func SplitURI(uri string) (bucket, name string) {
+	bucket, name, _ = strings.Cut(strings.TrimPrefix(uri, "gs://"), "/")
+	return bucket, name
+}
+
 // WriteObject stores text at a gs:// URI as the transaction's project's, making its bucket exist.
 func WriteObject(tx *state.Tx, uri, text string) {
-	bucketName, name, _ := strings.Cut(strings.TrimPrefix(uri, "gs://"), "/")
+	bucketName, name := SplitURI(uri)
 	EnsureBucket(tx, bucketName, "")
 	if b, found := findBucket(tx, bucketName); found {
 		putObject(tx, b, plain.Texts("name", name, "contentType", "text/plain"), state.NewBlob([]byte(text)))
@@ -33,7 +41,7 @@ func WriteObject(tx *state.Tx, uri, text string) {
 
 func putObject(tx *state.Tx, b bucket, sent plain.Doc, content state.Blob) plain.Doc {
 	name, bucketName := sent.Get("name").Text, b.name()
-	key, path := b.key()+"/o/"+name, b.key()+"/o/"+url.PathEscape(name)
+	key, path := objectKey(bucketName, name), b.key()+"/o/"+url.PathEscape(name)
 	old, _ := objects.Get(tx, key)
 	generation := strconv.FormatInt(max(tx.Now.UnixMicro(), old.Get("generation").Int64()+1), 10)
 	digest, checksum, now := md5.New(), crc32.New(crc32.MakeTable(crc32.Castagnoli)), plain.Now(tx).Text
