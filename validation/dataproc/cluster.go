@@ -81,6 +81,21 @@ var identityRules = clusterList{
 	},
 }
 
+var unbuiltRules = clusterList{{
+	Info: rule.Info{
+		ID:       "dataproc.cluster.unbuilt-modes",
+		Does:     "The emulator answers 501 to the beta gkeClusterConfig: no read of such a cluster is known.",
+		Advice:   "Use virtualClusterConfig.",
+		Evidence: rule.Inferred("a limit of the emulator, not a behaviour of Google's"),
+	},
+	Check: func(_ facts, c *pb.Cluster) error {
+		if path := "config.gkeClusterConfig"; field.Has(c, path) {
+			return apierror.Unimplemented("clusters with " + path).At(path)
+		}
+		return nil
+	},
+}}
+
 func config(c *pb.Cluster) *pb.ClusterConfig    { return field.Ensure(&c.Config) }
 func gce(c *pb.Cluster) *pb.GceClusterConfig    { return field.Ensure(&config(c).GceClusterConfig) }
 func software(c *pb.Cluster) *pb.SoftwareConfig { return field.Ensure(&config(c).SoftwareConfig) }

@@ -24,6 +24,12 @@ func TestClusterIdentity(t *testing.T) {
 	})
 }
 
+func TestUnbuiltModes(t *testing.T) {
+	create(t, cases{
+		"on GKE in beta": {Rule: "dataproc.cluster.unbuilt-modes", Sent: withConfig(`"gkeClusterConfig": {}`), Refusal: "does not implement"},
+	})
+}
+
 func TestWarnings(t *testing.T) {
 	smallDisk := func(more string) string {
 		return withConfig(`"workerConfig": {"machineTypeUri": "n1-standard-4", "diskConfig": {"bootDiskSizeGb": 500` + more + `}}`)

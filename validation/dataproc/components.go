@@ -143,8 +143,3 @@ var kerberosComponentConstraints = constraint.Group{
 			"Please configure Kerberos via KerberosConfig instead",
 	}},
 }
-
-var softwareConstraints = slices.Concat(
-	[]constraint.Group{kerberosComponentConstraints, nodeLabelConstraints, metadataConstraints, multiTenantConstraints},
-	serverlessConstraints, sparkConstraints,
-)

@@ -18,6 +18,13 @@ var constraints = sync.OnceValue(func() *constraint.Table {
 	return constraint.NewTable(slices.Concat(softwareConstraints, machineConstraints, generalConstraints)...)
 })
 
+var softwareConstraints = slices.Concat(
+	[]constraint.Group{kerberosComponentConstraints, nodeLabelConstraints, metadataConstraints, multiTenantConstraints},
+	serverlessConstraints, sparkConstraints,
+)
+
+var machineConstraints = []constraint.Group{flexibleConstraints, multiZoneConstraints}
+
 // generalConstraints hold whatever the image and the machine family.
 var generalConstraints = slices.Concat(
 	configConstraints, groupConstraints, gkePoolConstraints, jobConstraints, workloadConstraints, templateConstraints,
@@ -52,6 +59,9 @@ func subject(f facts, value, result proto.Message) constraint.Subject {
 	}
 	return s
 }
+
+// onCreate is for rows that a stored cluster may break: it has a zone, groups and disks however it was described.
+var onCreate = constraint.Not(constraint.Updating)
 
 // isSent holds where a field is on the wire, even as a zero.
 func isSent(path string) constraint.Condition {

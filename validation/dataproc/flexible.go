@@ -155,9 +155,6 @@ func resizeFlexible(u update, c *pb.Cluster) {
 	}
 }
 
-// onCreate is for rows that a stored cluster breaks, since it has a zone and ordinary groups however it was described.
-var onCreate = constraint.Not(constraint.Updating)
-
 var flexibleConstraints = constraint.Group{
 	Info: rule.Info{
 		ID: "dataproc.cluster.flexible-limits",

@@ -56,7 +56,7 @@ var groupConstraints = []constraint.Group{
 		Rows: []constraint.Row{{
 			Field: "InstanceGroupConfig.instanceFlexibilityPolicy.instanceSelectionList",
 			Must:  constraint.Satisfies("have a diskConfig in no entry, or else in every entry and not in the group", disksInOnePlace),
-			When:  constraint.Not(constraint.Updating), // a stored group has its default disk
+			When:  onCreate, // a stored group has its default disk
 		}},
 	},
 	{

@@ -100,18 +100,3 @@ func checkGroupLimits(_ groupFacts, g *pb.InstanceGroupConfig) error {
 	}
 	return nil
 }
-
-var unbuiltRules = clusterList{{
-	Info: rule.Info{
-		ID:       "dataproc.cluster.unbuilt-modes",
-		Does:     "The emulator answers 501 to the beta gkeClusterConfig: no read of such a cluster is known.",
-		Advice:   "Use virtualClusterConfig.",
-		Evidence: rule.Inferred("a limit of the emulator, not a behaviour of Google's"),
-	},
-	Check: func(_ facts, c *pb.Cluster) error {
-		if path := "config.gkeClusterConfig"; field.Has(c, path) {
-			return apierror.Unimplemented("clusters with " + path).At(path)
-		}
-		return nil
-	},
-}}

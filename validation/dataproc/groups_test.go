@@ -31,9 +31,3 @@ func TestGroupLimits(t *testing.T) {
 	}
 	create(t, all)
 }
-
-func TestUnbuiltModes(t *testing.T) {
-	create(t, cases{
-		"on GKE in beta": {Rule: "dataproc.cluster.unbuilt-modes", Sent: withConfig(`"gkeClusterConfig": {}`), Refusal: "does not implement"},
-	})
-}

@@ -52,10 +52,10 @@ var lifetimeBounds = rule.Info{
 }
 
 var lifetimeConstraints = constraint.Group{Info: lifetimeBounds, Rows: slices.Concat(
-	lasting("LifecycleConfig.idleDeleteTtl", 5*time.Minute, 14*day),
-	lasting("LifecycleConfig.idleStopTtl", 5*time.Minute, 14*day),
-	lasting("LifecycleConfig.autoDeleteTtl", 10*time.Minute, 14*day),
-	lasting("LifecycleConfig.autoStopTtl", 10*time.Minute, 14*day),
+	lasting("LifecycleConfig.idleDeleteTtl", 5*time.Minute, longestLife),
+	lasting("LifecycleConfig.idleStopTtl", 5*time.Minute, longestLife),
+	lasting("LifecycleConfig.autoDeleteTtl", shortestLife, longestLife),
+	lasting("LifecycleConfig.autoStopTtl", shortestLife, longestLife),
 )}
 
 var scheduleRules = clusterList{

@@ -9,7 +9,6 @@ import (
 
 	"github.com/emulator/emulator/internal/cloud/machine"
 	"github.com/emulator/emulator/internal/cloud/names"
-	"github.com/emulator/emulator/internal/explain/constraint"
 	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
@@ -61,7 +60,7 @@ var machineRules = groupList{
 			ID: "dataproc.group.flexible-default", Fields: []string{"instanceFlexibilityPolicy"},
 			Does:     "On image 3.0, gives a group without a machine type a flexible list of them.",
 			Advice:   "Set a machine type, or treat instanceFlexibilityPolicy as computed.",
-			Evidence: rule.Documented(docs+"release-notes 2026-07-28").Inferred("the list's content", "it is our guess"),
+			Evidence: rule.Documented(releaseNotes+" 2026-07-28").Inferred("the list's content", "it is our guess"),
 		},
 		Apply: func(f groupFacts, g *pb.InstanceGroupConfig) {
 			if trackOf(f.cluster) >= 300 && g.GetMachineTypeUri() == "" && flexibleTypes(g) == nil {
@@ -109,10 +108,9 @@ var machineRules = groupList{
 	{
 		Info: rule.Info{
 			ID: "dataproc.group.machine-type", Fields: []string{"machineTypeUri"},
-			Does:   "Refuses a shape that a known machine family does not have, and a family's name that lacks a generation.",
-			Advice: "Pick a type from gcloud compute machine-types list.",
-			Evidence: rule.Inferred("an accelerator type that does not exist is refused at once in these words, in "+provider+"#5860").
-				Recorded("the predefined shapes", machine.ShapeList).Documented("the custom ones", machine.CustomGuide),
+			Does:     "Refuses a shape that a known machine family does not have, and a family's name that lacks a generation.",
+			Advice:   "Pick a type from gcloud compute machine-types list.",
+			Evidence: asAccelerators.Recorded("the predefined shapes", machine.ShapeList).Documented("the custom ones", machine.CustomGuide),
 		},
 		Verify: func(_ groupFacts, g *pb.InstanceGroupConfig) error {
 			if url := g.GetMachineTypeUri(); !machine.Parse(url).Exists() {
@@ -162,5 +160,3 @@ var machineRules = groupList{
 		Apply: func(_ groupFacts, g *pb.InstanceGroupConfig) { field.Fill(&g.MinCpuPlatform, "AUTOMATIC") },
 	},
 }
-
-var machineConstraints = []constraint.Group{flexibleConstraints, multiZoneConstraints}

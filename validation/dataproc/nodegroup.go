@@ -80,7 +80,7 @@ var auxiliaryRules = clusterList{{
 		ID: "dataproc.node-group.image", Fields: []string{imageField}, Since: 2023_07,
 		Does:     "Refuses a cluster with a driver group on an image older than 2.0.57 or 2.1.5.",
 		Advice:   "Ask for a minor version, which resolves to its newest subminor.",
-		Evidence: rule.Documented(docs + "release-notes 2023-07-26").OurWording(),
+		Evidence: rule.Documented(releaseNotes + " 2023-07-26").OurWording(),
 	},
 	Verify: func(_ facts, c *pb.Cluster) error {
 		if version := software(c).GetImageVersion(); len(config(c).GetAuxiliaryNodeGroups()) > 0 && lacksDriverGroups(version) {

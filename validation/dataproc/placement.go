@@ -39,7 +39,7 @@ func zonal(c *pb.Cluster, collection, nameOrURL string) string {
 	return gce(c).GetZoneUri() + "/" + collection + "/" + names.Last(nameOrURL)
 }
 
-// hasImage2 is false while the default image was an older one, whatever the calendar gives in its place.
+// hasImage2 is false while image 2.0 was only a preview.
 var hasImage2 = era.Table[bool]{2020_12: false, 2021_01: true}
 
 const exclusionsField = "config.gceClusterConfig.autoZoneExcludeZoneUris"

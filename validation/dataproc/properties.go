@@ -113,12 +113,14 @@ func addProperties(c *pb.Cluster, prefix string, pairs ...pair) {
 	}
 }
 
+const compareOwnProperties = "Keep the user's properties apart, and compare only those keys."
+
 var propertyRules = clusterList{
 	{
 		Info: rule.Info{
 			ID: "dataproc.cluster.default-properties", Fields: []string{propertiesField}, Expected: true,
 			Does:   "Merges about 60 properties into the client's, worked out from the image and the sizes of the machines.",
-			Advice: "Keep the user's properties apart, and compare only those keys.",
+			Advice: compareOwnProperties,
 			Evidence: rule.Recorded(connector+"ad25e7bc", gcpdiag+"549e1367", rapidsDumps, custodianDumps, spawnerDump, stateOf2019, dumpOf2020).
 				Documented("what image 1.5 added, and the executor on n1-highmem-4", releaseNotes).
 				Inferred("other images and machines", "the dumps are of images 1.3 to 2.2, on standard and highmem machines of up to 32 cores"),
@@ -142,7 +144,7 @@ var propertyRules = clusterList{
 		Info: rule.Info{
 			ID: "dataproc.cluster.metrics-listener", Fields: []string{propertiesField}, Expected: true,
 			Does:   "Sets spark.extraListeners to Dataproc's own listener, on the images from 2022-04 to 2024-05.",
-			Advice: "Keep the user's properties apart, and compare only those keys.",
+			Advice: compareOwnProperties,
 			Evidence: rule.Recorded(gcpdiag+"0967c87b", rapidsDumps, custodianDumps).
 				Documented("the first images, and the property that turns it off", releaseNotes).
 				Inferred("the last images", "it is there on 2.1.20 and gone on 2.0.107"),
@@ -158,7 +160,7 @@ var propertyRules = clusterList{
 		Info: rule.Info{
 			ID: "dataproc.cluster.presto-properties", Fields: []string{propertiesField}, Expected: true,
 			Does:   "Adds three sizes of memory for the PRESTO component.",
-			Advice: "Keep the user's properties apart, and compare only those keys.",
+			Advice: compareOwnProperties,
 			Evidence: rule.Recorded(spawnerDump, stateOf2019).
 				Inferred("the shares of memory", "they fit the two dumps, of images 1.3 and 1.4"),
 		},
@@ -172,7 +174,7 @@ var propertyRules = clusterList{
 		Info: rule.Info{
 			ID: "dataproc.cluster.hbase-properties", Fields: []string{propertiesField}, Expected: true,
 			Does:   "Adds a heap size for the HBASE component.",
-			Advice: "Keep the user's properties apart, and compare only those keys.",
+			Advice: compareOwnProperties,
 			Evidence: rule.Recorded("rodglins/-Twitter-Data-Analysis@24a4decf:trend_topics_python_hbase/Flume_Hbase/readme.txt").
 				Inferred("other machines", "in the one dump the heap is what YARN gets of a worker"),
 		},
@@ -188,7 +190,7 @@ var propertyRules = clusterList{
 		Info: rule.Info{
 			ID: "dataproc.cluster.autoscaling-properties", Fields: []string{propertiesField}, Expected: true,
 			Does:     "Adds 11 retry and decommissioning properties to a cluster that is created with an autoscaling policy.",
-			Advice:   "Keep the user's properties apart, and compare only those keys.",
+			Advice:   compareOwnProperties,
 			Evidence: rule.Recorded(connector + "93feddaa"),
 		},
 		Apply: func(_ facts, c *pb.Cluster) {
@@ -201,7 +203,7 @@ var propertyRules = clusterList{
 		Info: rule.Info{
 			ID: "dataproc.cluster.flexible-properties", Fields: []string{propertiesField}, Expected: true,
 			Does:     "Adds secondary_worker:TYPE:… properties for each machine type in the secondary workers' flexible list.",
-			Advice:   "Keep the user's properties apart, and compare only those keys.",
+			Advice:   compareOwnProperties,
 			Evidence: rule.Recorded(connector + "163be4e5"),
 		},
 		Apply: func(_ facts, c *pb.Cluster) {
@@ -229,6 +231,6 @@ var nodeLabelConstraints = constraint.Group{
 	},
 	Rows: []constraint.Row{{
 		Field: "ClusterConfig.softwareConfig.properties", Must: keptOff("yarn:yarn.node-labels.enabled", "dataproc:am.primary_only"),
-		When: constraint.All(constraint.Set("autoscalingConfig.policyUri"), constraint.Not(constraint.Updating)), Since: 2019_07,
+		When: constraint.All(constraint.Set("autoscalingConfig.policyUri"), onCreate), Since: 2019_07,
 	}},
 }

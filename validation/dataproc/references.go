@@ -75,7 +75,6 @@ func references(f facts, m proto.Message, region, zone string) []ref.Reference {
 			r.Name = names.Relative(r.Name)
 		case ref.MachineType:
 			r.Name = "projects/" + f.Project + "/zones/" + cmp.Or(zone, cmp.Or(geography.Zones(region)...)) + "/machineTypes/" + names.Last(r.Name)
-		case ref.Range:
 		}
 		return true
 	})

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
-	"google.golang.org/protobuf/proto"
 
-	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 	"github.com/emulator/emulator/internal/wire/apierror"
@@ -50,26 +48,6 @@ var resizeRules = updateList{
 				config(c).SecondaryWorkerConfig = nil
 			}
 		},
-	},
-}
-
-var keepsIdleSecondaries = era.Table[bool]{2020_04: false, 2020_05: true}
-
-var emptySecondaries = rule.Rule[facts, *pb.Cluster]{
-	Info: rule.Info{
-		ID: "dataproc.cluster.empty-secondaries", Fields: []string{"config.secondaryWorkerConfig"},
-		Does: "Drops an empty secondaryWorkerConfig from a new cluster without autoscaling, " +
-			"and until 2020-05 any that has no machines, disk settings and all.",
-		Advice: "Keep the group's settings in the client's own state while it is empty.",
-		Evidence: rule.Reported(provider+"#2861").
-			Inferred("the end", "the last report of an empty group is of 2020-04, and the provider has hidden the difference since").
-			Inferred("an empty block since", "it holds nothing to keep, and Airflow sends one with every cluster"),
-	},
-	Apply: func(f facts, c *pb.Cluster) {
-		kept := keepsIdleSecondaries.At(f.Era) && proto.Size(config(c).GetSecondaryWorkerConfig()) > 0
-		if secondaries(c) == 0 && policyOf(c) == "" && !kept {
-			config(c).SecondaryWorkerConfig = nil
-		}
 	},
 }
 

@@ -49,13 +49,3 @@ func TestAnUpdateSurvivesAnyStoredSize(t *testing.T) {
 		}
 	}
 }
-
-func TestAnEmptySecondaryGroup(t *testing.T) {
-	const size = "config.secondaryWorkerConfig.diskConfig.bootDiskSizeGb"
-	sent := withConfig(`"secondaryWorkerConfig": {"diskConfig": {"bootDiskSizeGb": 50}}`)
-	create(t, cases{
-		"2019-01":       {Rule: emptySecondaries.ID, AsOf: 2019_01, Sent: sent, Want: want{"config.secondaryWorkerConfig": ""}},
-		"nothing in it": {Rule: emptySecondaries.ID, Sent: withConfig(`"secondaryWorkerConfig": {}`), Want: want{"config.secondaryWorkerConfig": ""}},
-		"today":         {Sent: sent, Want: want{size: "50"}},
-	})
-}

@@ -12,6 +12,7 @@ import (
 	pb "cloud.google.com/go/dataproc/v2/apiv1/dataprocpb"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/emulator/emulator/internal/cloud/identity"
 	"github.com/emulator/emulator/internal/explain/constraint"
 	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/explain/field"
@@ -120,7 +121,7 @@ var runtimeRules = rule.List[workloadFacts, *pb.RuntimeConfig]{
 		Info: rule.Info{
 			ID: "dataproc.serverless.default-properties", Fields: []string{"runtimeConfig.properties"}, Expected: true,
 			Does:   "Adds the sizes of the driver and executors, and a few more Spark properties.",
-			Advice: "Keep the user's properties apart, and compare only those keys.",
+			Advice: compareOwnProperties,
 			Evidence: rule.Recorded(connector+"bcfdfe48", connector+"2793b5ce").
 				Documented("when the scaling version and the engine came", releaseNotes).
 				Inferred("the memory of more than four cores", "it keeps to the same amount for each"),
@@ -156,7 +157,7 @@ var serverlessConstraints = []constraint.Group{
 			ID:       "dataproc.session-template.lifetimes",
 			Does:     "Refuses a session template's ttl or idleTtl outside 10 minutes to 14 days.",
 			Advice:   "Check the bounds before sending.",
-			Evidence: rule.Documented(reference).OurWording(),
+			Evidence: inReference,
 		},
 		Rows: []constraint.Row{
 			{Field: "SessionTemplate." + executionField + ".ttl", Must: constraint.Lasts(shortestLife, longestLife)},
@@ -183,7 +184,7 @@ var environmentRules = rule.List[workloadFacts, *pb.EnvironmentConfig]{
 			ID: "dataproc.serverless.lifetimes", Fields: []string{executionField + ".ttl", executionField + ".idleTtl"},
 			Does:     "Refuses a ttl or idleTtl outside 10 minutes to 14 days, and an idleTtl on a batch.",
 			Advice:   "Check the bounds before sending.",
-			Evidence: rule.Documented(reference).OurWording(),
+			Evidence: inReference,
 		},
 		// A session's may come from its template, which no row sees.
 		Verify: func(f workloadFacts, e *pb.EnvironmentConfig) error {
@@ -205,7 +206,7 @@ var environmentRules = rule.List[workloadFacts, *pb.EnvironmentConfig]{
 		},
 		Apply: func(f workloadFacts, e *pb.EnvironmentConfig) {
 			execution := field.Ensure(&e.ExecutionConfig)
-			field.Fill(&execution.ServiceAccount, f.ProjectNumber()+"-compute@developer.gserviceaccount.com")
+			field.Fill(&execution.ServiceAccount, f.ProjectNumber()+identity.ComputeSuffix)
 			field.Ensure(&execution.AuthenticationConfig)
 			field.Ensure(&field.Ensure(&e.PeripheralsConfig).SparkHistoryServerConfig)
 			if f.session {

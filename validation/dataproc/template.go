@@ -78,7 +78,7 @@ var templateIdentityRules = templateList{
 			ID: "dataproc.template.lower-case", Fields: []string{"id"}, Since: 2023_03,
 			Does:     "Refuses upper case in a new template's id.",
 			Advice:   "Lower-case the id.",
-			Evidence: rule.Documented(docs + "release-notes 2023-03-06").OurWording(),
+			Evidence: rule.Documented(releaseNotes + " 2023-03-06").OurWording(),
 		},
 		Check: func(f templateFacts, t *pb.WorkflowTemplate) error {
 			if id := t.GetId(); f.stored == nil && id != strings.ToLower(id) {

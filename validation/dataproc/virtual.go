@@ -97,7 +97,7 @@ var kubernetesRules = clusterList{
 			ID: "dataproc.virtual.input-only", Fields: []string{poolTargetsField, "config"},
 			Does:     "Never returns a node pool's nodePoolConfig, nor config, for a cluster on GKE.",
 			Advice:   "Keep nodePoolConfig in the client's own state.",
-			Evidence: rule.Documented(reference).OurWording(),
+			Evidence: inReference,
 		},
 		Check: func(_ facts, c *pb.Cluster) error {
 			if c.GetConfig().GetMasterConfig() != nil || c.GetConfig().GetWorkerConfig() != nil {

@@ -31,3 +31,13 @@ func TestGroupSizes(t *testing.T) {
 		"the largest number": {Rule: groupSizes.ID, Sent: withConfig(`"workerConfig": {"numInstances": 2147483647}`), Refusal: "limit of 10000"},
 	})
 }
+
+func TestAnEmptySecondaryGroup(t *testing.T) {
+	const size = "config.secondaryWorkerConfig.diskConfig.bootDiskSizeGb"
+	sent := withConfig(`"secondaryWorkerConfig": {"diskConfig": {"bootDiskSizeGb": 50}}`)
+	create(t, cases{
+		"2019-01":       {Rule: emptySecondaries.ID, AsOf: 2019_01, Sent: sent, Want: want{"config.secondaryWorkerConfig": ""}},
+		"nothing in it": {Rule: emptySecondaries.ID, Sent: withConfig(`"secondaryWorkerConfig": {}`), Want: want{"config.secondaryWorkerConfig": ""}},
+		"today":         {Sent: sent, Want: want{size: "50"}},
+	})
+}
