@@ -1,7 +1,10 @@
 // Package names takes Google's resource names and URLs apart.
 package names
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // ComputeURL starts the full URL of a Compute resource.
 const ComputeURL = "https://www.googleapis.com/compute/v1/"
@@ -65,18 +68,11 @@ func Match(pattern, name string) (ids []string, ok bool) {
 
 // Network returns projects/P/global/networks/N for a network given in any form.
 func Network(project, network string) string {
-	return "projects/" + segmentOr(network, "projects", project) + "/global/networks/" + Last(network)
+	return "projects/" + cmp.Or(Segment(network, "projects"), project) + "/global/networks/" + Last(network)
 }
 
 // Subnetwork returns projects/P/regions/R/subnetworks/S for a subnetwork given in any form.
 func Subnetwork(project, region, subnetwork string) string {
-	return "projects/" + segmentOr(subnetwork, "projects", project) +
-		"/regions/" + segmentOr(subnetwork, "regions", region) + "/subnetworks/" + Last(subnetwork)
-}
-
-func segmentOr(name, collection, fallback string) string {
-	if id := Segment(name, collection); id != "" {
-		return id
-	}
-	return fallback
+	return "projects/" + cmp.Or(Segment(subnetwork, "projects"), project) +
+		"/regions/" + cmp.Or(Segment(subnetwork, "regions"), region) + "/subnetworks/" + Last(subnetwork)
 }

@@ -78,10 +78,10 @@ func TestTurns(t *testing.T) {
 		work     func(*Turn)
 		want     []int
 	}{
-		"four large bodies at once":           {"abcde", body(Large + 1), works, []int{0, 0, 0, 0, 1}},
-		"a project's queue holds up no other": {"aaaab", body(Large + 1), works, []int{0, 1, 2, 3, 0}},
-		"small bodies never wait":             {"aaaaa", body(Large), works, []int{0, 0, 0, 0, 0}},
-		"delayed ones hold up nobody":         {"aabcde", body(Large + 1), isDelayed, []int{0, 0, 0, 0, 0, 0}},
+		"four large bodies at once":           {"abcde", body(largeBody + 1), works, []int{0, 0, 0, 0, 1}},
+		"a project's queue holds up no other": {"aaaab", body(largeBody + 1), works, []int{0, 1, 2, 3, 0}},
+		"small bodies never wait":             {"aaaaa", body(largeBody), works, []int{0, 0, 0, 0, 0}},
+		"delayed ones hold up nobody":         {"aabcde", body(largeBody + 1), isDelayed, []int{0, 0, 0, 0, 0, 0}},
 		"four lists for each project":         {"aaaaab", (*Budget).ForList, works, []int{0, 0, 0, 0, 1, 0}},
 	} {
 		if got := waits(t, c.projects, c.take, c.work); !slices.Equal(got, c.want) {

@@ -3,8 +3,8 @@ package budget
 // Decoded, a body may take a hundred times its size, so only a few large ones are worked on at once, one for each project.
 const (
 	maxTurns = 4
-	// Large is the size above which a body needs a turn.
-	Large = 64 << 10
+	// largeBody is the size above which a body needs a turn.
+	largeBody = 64 << 10
 )
 
 // maxLists is how many lists a project may have in progress, since an answer takes memory until its client has read it.
@@ -19,7 +19,7 @@ type Turn struct {
 
 // ForBody waits until a body of a size, which has been read, may be decoded.
 func (b *Budget) ForBody(project string, size int) *Turn {
-	if size <= Large {
+	if size <= largeBody {
 		return nil
 	}
 	return (&Turn{b, project, []chan struct{}{b.join(project).large, b.turns}}).enter()

@@ -18,8 +18,8 @@ import (
 
 const (
 	format = "emulator-snapshot"
-	// Version is the format that Write writes. Every earlier one must stay readable.
-	Version = 1
+	// version is the format that Write writes. Every earlier one must stay readable.
+	version = 1
 	// maxInMemory is the most that Read holds at once: one object of a snapshot as Write wrote it, or any other file whole.
 	maxInMemory = 4 << 30
 )
@@ -38,7 +38,7 @@ type file struct {
 func Write(w io.Writer, s state.Snapshot) error {
 	out := jsonstream.Indented(w)
 	out.Object("")
-	out.Members(file{header{format, Version}, s})
+	out.Members(file{header{format, version}, s})
 	out.List("projects")
 	for _, part := range s.Projects {
 		events := part.Events
@@ -46,7 +46,7 @@ func Write(w io.Writer, s state.Snapshot) error {
 		out.Object("")
 		out.Members(part)
 		if len(part.Objects) > 0 {
-			WriteObjects(out, "objects", part.Objects)
+			writeObjects(out, part.Objects)
 		}
 		if len(events) > 0 {
 			out.Value("events", events)
@@ -56,9 +56,8 @@ func Write(w io.Writer, s state.Snapshot) error {
 	return out.Finish()
 }
 
-// WriteObjects writes a list of objects.
-func WriteObjects(out *jsonstream.Writer, key string, objects []state.Object) {
-	out.List(key)
+func writeObjects(out *jsonstream.Writer, objects []state.Object) {
+	out.List("objects")
 	for _, object := range objects {
 		if !out.Failed() {
 			out.Value("", object.Print())
@@ -127,8 +126,8 @@ func headerOf(text []byte) (h header, isSnapshot bool) {
 }
 
 func (h header) checkVersion() error {
-	if h.Version > Version {
-		return fmt.Errorf("the snapshot has format version %d, and this emulator reads up to %d: use a newer emulator", h.Version, Version)
+	if h.Version > version {
+		return fmt.Errorf("the snapshot has format version %d, and this emulator reads up to %d: use a newer emulator", h.Version, version)
 	}
 	return nil
 }

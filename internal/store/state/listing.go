@@ -10,5 +10,21 @@ func (w *World) Projects() (ids []string) {
 	return ids
 }
 
-// Identity returns the object's kind and name, without the work of printing it.
-func (o Object) Identity() (kind, name string) { return o.row.kind.Name, o.row.name }
+// Objects returns up to limit objects of the given kinds, of one project or with "" of all.
+func (w *World) Objects(projectID string, kinds []*Kind, limit int) (objects []Object, more bool) {
+	projects := w.selected(projectID)
+	for _, p := range projects {
+		w.catchUp(p)
+	}
+	for _, kind := range kinds {
+		for _, p := range projects {
+			for r := range ascend(p.committed.Load().rows, kind, "") {
+				if len(objects) == limit {
+					return objects, true
+				}
+				objects = append(objects, Object{r})
+			}
+		}
+	}
+	return objects, false
+}

@@ -98,6 +98,9 @@ func TestWorkAcrossProjectsIsKeptWholeOrNotAtAll(t *testing.T) {
 			}
 			return outcome
 		})
+		if !errors.Is(err, outcome) {
+			t.Fatalf("got the error %v, want %v", err, outcome)
+		}
 		if err != nil {
 			wantNames(t, w)
 		}

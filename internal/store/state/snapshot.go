@@ -28,6 +28,9 @@ type ProjectSnapshot struct {
 // Object is one stored object. It shares its bytes with the world, so a snapshot takes little memory.
 type Object struct{ row *row }
 
+// Identity returns the object's kind and name, without the work of printing it.
+func (o Object) Identity() (kind, name string) { return o.row.kind.Name, o.row.name }
+
 // Printed is an Object as REST JSON.
 type Printed struct {
 	Kind    string          `json:"kind"`
@@ -95,23 +98,4 @@ func (w *World) snapshotOf(p *project) ProjectSnapshot {
 		part.Events = append(part.Events, *e)
 	}
 	return part
-}
-
-// Objects returns up to limit objects of the given kinds, of one project or with "" of all.
-func (w *World) Objects(projectID string, kinds []*Kind, limit int) (objects []Object, more bool) {
-	projects := w.selected(projectID)
-	for _, p := range projects {
-		w.catchUp(p)
-	}
-	for _, kind := range kinds {
-		for _, p := range projects {
-			for r := range ascend(p.committed.Load().rows, kind, "") {
-				if len(objects) == limit {
-					return objects, true
-				}
-				objects = append(objects, Object{r})
-			}
-		}
-	}
-	return objects, false
 }

@@ -52,7 +52,10 @@ func Records[T any](kind string) Table[T] {
 		}
 		return text
 	}
-	decode := func(text []byte) (value T, err error) { return value, json.Unmarshal(text, &value) }
+	decode := func(text []byte) (value T, err error) {
+		err = json.Unmarshal(text, &value)
+		return value, err
+	}
 	return newTable(encode, decode, Kind{
 		Name:  kind,
 		print: func(text []byte) []byte { return text },
@@ -73,7 +76,8 @@ func Blobs(kind string) Table[Blob] {
 		Name:  kind,
 		print: func(data []byte) []byte { return append(base64.StdEncoding.AppendEncode([]byte{'"'}, data), '"') },
 		parse: func(value jsontree.Value) (data []byte, err error) {
-			return data, json.Unmarshal(value.Append(nil), &data)
+			err = json.Unmarshal(value.Append(nil), &data)
+			return data, err
 		},
 	})
 }

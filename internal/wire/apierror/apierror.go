@@ -5,6 +5,7 @@ package apierror
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -100,7 +101,7 @@ func (e *Error) WithReason(reason string) *Error {
 // WithDetail adds one google.rpc detail message.
 func (e *Error) WithDetail(detail proto.Message) *Error {
 	changed := *e
-	changed.Details = append(e.Details[:len(e.Details):len(e.Details)], detail)
+	changed.Details = append(slices.Clip(e.Details), detail)
 	return &changed
 }
 

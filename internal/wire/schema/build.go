@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -136,27 +135,4 @@ func (row addedField) field(number protowire.Number) *Field {
 
 func lazily(name string) func() *Message {
 	return sync.OnceValue(func() *Message { return Lookup(name) })
-}
-
-// SnakeCase spells a camelCase name, or a dotted path of them, as protos do.
-func SnakeCase(name string) string {
-	var snake strings.Builder
-	for _, r := range name {
-		if unicode.IsUpper(r) {
-			snake.WriteByte('_')
-		}
-		snake.WriteRune(unicode.ToLower(r))
-	}
-	return snake.String()
-}
-
-// CamelCase spells a snake_case name, or a dotted path of them, as JSON does.
-func CamelCase(name string) string {
-	words := strings.Split(name, "_")
-	for i, word := range words[1:] {
-		if word != "" && word[0] < unicode.MaxASCII {
-			words[i+1] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return strings.Join(words, "")
 }

@@ -30,17 +30,3 @@ const TypePrefix = "type.googleapis.com/"
 func Pack(m proto.Message) *anypb.Any {
 	return &anypb.Any{TypeUrl: TypePrefix + Of(m).Name, Value: Marshal(m)}
 }
-
-// Marshal returns a message's wire form. The order of map entries varies;
-// whatever shows the bytes to a client sorts them.
-func Marshal(m proto.Message) []byte { return AppendWire(nil, m) }
-
-// AppendWire is Marshal into a buffer.
-func AppendWire(buffer []byte, m proto.Message) []byte {
-	wire, err := proto.MarshalOptions{}.MarshalAppend(buffer, m)
-	if err != nil {
-		// Only invalid UTF-8 fails, and both front ends refuse that.
-		panic("schema: " + err.Error())
-	}
-	return wire
-}
