@@ -68,6 +68,9 @@ func makeWorld(s served) (reads []call) {
 // neverPending are the events that run before the request that causes them ends, so that no snapshot holds one.
 var neverPending = []string{"dataproc.job-starts", "dataproc.workflow-moves"}
 
+// needKubernetes are the tables that only --kubernetes writes. Package server's tests open a snapshot that has them.
+var needKubernetes = []string{"gke.access", "gke.endpoint-address"}
+
 func missingKinds(snapshot jsontree.Value) (missing []string) {
 	text := snapshot.String()
 	for _, a := range fakes.APIs(inside.Key{}) {
@@ -76,7 +79,7 @@ func missingKinds(snapshot jsontree.Value) (missing []string) {
 			kinds = append(kinds, kind.Name)
 		}
 		for _, kind := range kinds {
-			if !strings.Contains(text, `"kind":"`+kind+`"`) && !slices.Contains(neverPending, kind) {
+			if !strings.Contains(text, `"kind":"`+kind+`"`) && !slices.Contains(slices.Concat(neverPending, needKubernetes), kind) {
 				missing = append(missing, "no step of the world leaves a "+kind)
 			}
 		}

@@ -112,7 +112,7 @@ func (r rig) readEverything() (answers []apitest.Answer) {
 }
 
 func TestEverythingHasEveryKind(t *testing.T) {
-	r := start(t)
+	r, _ := startWithKubernetes(t, repeatable)
 	r.makeEverything()
 	for _, answer := range r.readEverything() {
 		answer.Has(want{"error": ""})

@@ -65,9 +65,10 @@ func (s *Server) Addr() string {
 // URL returns the emulator's plain address, which is also its proxy address.
 func (s *Server) URL() string { return "http://" + s.Addr() }
 
-// Close stops listening, gives running requests a moment, and hangs up.
+// Close stops listening, gives running requests a moment, and hangs up. It returns once no Kubernetes program is left.
 func (s *Server) Close() {
 	s.close()
+	defer s.endpoints.Wait()
 	if s.http == nil {
 		return
 	}

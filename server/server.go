@@ -13,6 +13,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ import (
 	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/server/internal/control"
+	"github.com/emulator/emulator/server/internal/endpoint"
 	"github.com/emulator/emulator/server/internal/proxy"
 )
 
@@ -52,6 +54,8 @@ type Options struct {
 	Seed *int64
 	// FixedTime stops the clock at an instant; only Advance moves it.
 	FixedTime time.Time
+	// Kubernetes puts a real Kubernetes API behind each GKE cluster's endpoint, which is reached through the proxy.
+	Kubernetes *Kubernetes
 	// CADir keeps the proxy's CA across runs. Without it the CA lives in memory.
 	CADir string
 	// AllowHosts are further host names under which the control routes answer.
@@ -72,6 +76,8 @@ type Server struct {
 	faults  control.Faults
 	budget  *budget.Budget
 	panel   *control.Panel
+
+	endpoints *endpoint.Router
 
 	rest   *rest.Front
 	grpc   func() *grpc.Server
@@ -108,7 +114,7 @@ func New(options Options) (*Server, error) {
 	}
 	s.world = state.New(state.Config{
 		Seed: options.Seed, FixedTime: options.FixedTime, OperationTime: options.OperationTime, Handlers: handlers,
-		Strict: options.Strict, OnPanic: s.logPanic,
+		Strict: options.Strict, Kubernetes: options.Kubernetes != nil, OnPanic: s.logPanic,
 	})
 	s.rest = &rest.Front{
 		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Budget: s.budget,
@@ -125,6 +131,10 @@ func New(options Options) (*Server, error) {
 			return nil, err
 		}
 		s.ca = func() (*proxy.CA, error) { return ca, nil }
+	}
+	s.endpoints = &endpoint.Router{World: s.world, CA: s.ca, Logger: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), Lifetime: s.closing}
+	if options.Kubernetes != nil {
+		s.endpoints.Launch = options.Kubernetes.launch
 	}
 	return s, nil
 }

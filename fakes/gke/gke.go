@@ -1,5 +1,5 @@
-// Package gke fakes GKE's control plane: names, states and operations. No
-// Kubernetes API runs. What happens to a request's content is in validation/gke.
+// Package gke fakes GKE's control plane: names, states and operations, and what a cluster's
+// Kubernetes API is to hold. What happens to a request's content is in validation/gke.
 package gke
 
 import (
@@ -29,7 +29,7 @@ func API(inside.Key) *api.API {
 		Instant:  []string{"CancelOperation", "CompleteNodePoolUpgrade"},
 
 		Resources:   []*state.Kind{clusters.Kind()},
-		Bookkeeping: []*state.Kind{operations.Kind(), ranges.Kind(), rotations.Kind(), stalePools.Kind()},
+		Bookkeeping: []*state.Kind{operations.Kind(), ranges.Kind(), rotations.Kind(), stalePools.Kind(), accesses.Kind(), addresses.Kind()},
 		Events:      state.Handlers{operationEnds: endOperation},
 		Drift:       drift,
 		Adopt:       adopt,

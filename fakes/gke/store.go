@@ -91,6 +91,7 @@ func facts(tx *state.Tx, a address, stored *pb.Cluster) known.GKE {
 // the pool whose groups take its initialNodeCount again.
 func save(tx *state.Tx, a address, before, after *pb.Cluster, resized string) {
 	claimRanges(tx, a, before, after)
+	saveAccess(tx, a, before, after)
 	compute.NoteUses(tx, a.key(), usesOf(after))
 	saveMembership(tx, a, before, after)
 	nodes := saveGroups(tx, before, after, resized)

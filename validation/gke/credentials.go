@@ -1,48 +1,39 @@
 package gke
 
 import (
-	"crypto/ed25519"
-	"crypto/x509"
-	"crypto/x509/pkix"
 	"encoding/base64"
-	"encoding/pem"
-	"math/big"
 	"sync"
-	"time"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 
-	"github.com/emulator/emulator/internal/cloud/mint"
+	"github.com/emulator/emulator/internal/cloud/clusterca"
 	"github.com/emulator/emulator/internal/explain/field"
 	"github.com/emulator/emulator/internal/explain/rule"
 )
 
-// credential is a certificate and its key, as base64 of PEM. No Kubernetes API
-// runs, so they guard nothing: they only need to parse. All clusters share them,
-// since making one would cost more than the rest of a create.
-type credential struct{ certificate, key string }
+// credentials are the parts of masterAuth that follow from a CA, as base64 of PEM.
+type credentials struct{ ca, certificate, key string }
 
 var (
-	firstCA   = sync.OnceValue(func() credential { return newCredential("emulator cluster CA", true) })
-	rotatedCA = sync.OnceValue(func() credential { return newCredential("emulator rotated cluster CA", true) })
-	client    = sync.OnceValue(func() credential { return newCredential("client", false) })
+	firstCredentials   = sync.OnceValue(func() credentials { return credentialsOf(clusterca.New(clusterca.FirstShared)) })
+	rotatedCredentials = sync.OnceValue(func() credentials { return credentialsOf(clusterca.New(clusterca.RotatedShared)) })
 )
 
-func newCredential(name string, isCA bool) credential {
-	seed := mint.Source(name).Digest("key")
-	key := ed25519.NewKeyFromSeed(seed[:])
-	template := &x509.Certificate{
-		SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: name}, IsCA: isCA, BasicConstraintsValid: true,
-		NotBefore: time.Date(2017, 1, 1, 0, 0, 0, 0, time.UTC), NotAfter: time.Date(2057, 1, 1, 0, 0, 0, 0, time.UTC),
-		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
+func credentialsOf(ca *clusterca.CA) credentials {
+	encode, client := base64.StdEncoding.EncodeToString, ca.Client()
+	return credentials{encode(ca.Certificate), encode(client.Certificate), encode(client.Key)}
+}
+
+func (c credentials) put(auth *pb.MasterAuth, withClient bool) {
+	auth.ClusterCaCertificate, auth.ClientCertificate, auth.ClientKey = c.ca, "", ""
+	if withClient {
+		auth.ClientCertificate, auth.ClientKey = c.certificate, c.key
 	}
-	// Ed25519 needs no randomness, and nothing in these calls varies, so neither can fail.
-	certificate, _ := x509.CreateCertificate(nil, template, template, key.Public(), key)
-	private, _ := x509.MarshalPKCS8PrivateKey(key)
-	encode := func(kind string, der []byte) string {
-		return base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
-	}
-	return credential{encode("CERTIFICATE", certificate), encode("PRIVATE KEY", private)}
+}
+
+// Certify gives a cluster another CA, which issues its client certificate again if it has one.
+func (rulebook) Certify(c *pb.Cluster, ca *clusterca.CA) {
+	credentialsOf(ca).put(field.Ensure(&c.MasterAuth), c.GetMasterAuth().GetClientCertificate() != "")
 }
 
 var credentialRules = clusterList{{
@@ -62,17 +53,15 @@ var credentialRules = clusterList{{
 		if auth.GetUsername() != "" {
 			field.Fill(&auth.Password, f.Mint.Letters("password", 16))
 		}
-		auth.ClusterCaCertificate, auth.ClientCertificate, auth.ClientKey = firstCA().certificate, "", ""
-		if config := auth.GetClientCertificateConfig(); config.GetIssueClientCertificate() || (legacy && config == nil) {
-			auth.ClientCertificate, auth.ClientKey = client().certificate, client().key
-		}
+		config := auth.GetClientCertificateConfig()
+		firstCredentials().put(auth, config.GetIssueClientCertificate() || (legacy && config == nil))
 	},
 }}
 
 func rotateCA(auth *pb.MasterAuth) {
-	if auth.GetClusterCaCertificate() == firstCA().certificate {
-		auth.ClusterCaCertificate = rotatedCA().certificate
-	} else {
-		auth.ClusterCaCertificate = firstCA().certificate
+	next := firstCredentials()
+	if auth.GetClusterCaCertificate() == next.ca {
+		next = rotatedCredentials()
 	}
+	next.put(auth, auth.GetClientCertificate() != "")
 }

@@ -11,7 +11,7 @@ import (
 
 func TestCredentialsFollowTheVersion(t *testing.T) {
 	const rule, old = "gke.cluster.credentials", `"initialClusterVersion": "1.11"`
-	certificate := `"` + client().certificate + `"`
+	certificate := `"` + firstCredentials().certificate + `"`
 	ruletest.Run(t, createIn(zone), cases{
 		"1.11": {Rule: rule, AsOf: 2019_05, Sent: cluster(old), Want: want{
 			"masterAuth.username": `"admin"`, "masterAuth.clientCertificate": certificate,
@@ -23,7 +23,7 @@ func TestCredentialsFollowTheVersion(t *testing.T) {
 	})
 }
 
-func TestCredentialsParse(t *testing.T) {
+func TestTheCASignsTheClientCertificate(t *testing.T) {
 	auth := existing(t, 0, `"masterAuth": {"clientCertificateConfig": {"issueClientCertificate": true}}`).Cluster.GetMasterAuth()
 	decode := func(text string) []byte {
 		decoded, err := base64.StdEncoding.DecodeString(text)
@@ -32,11 +32,17 @@ func TestCredentialsParse(t *testing.T) {
 		}
 		return decoded
 	}
-	if !x509.NewCertPool().AppendCertsFromPEM(decode(auth.GetClusterCaCertificate())) {
-		t.Error("the CA certificate does not parse")
-	}
-	if _, err := tls.X509KeyPair(decode(auth.GetClientCertificate()), decode(auth.GetClientKey())); err != nil {
-		t.Error(err)
+	for _, when := range []string{"new", "rotated", "rotated twice"} {
+		roots := x509.NewCertPool()
+		roots.AppendCertsFromPEM(decode(auth.GetClusterCaCertificate()))
+		pair, err := tls.X509KeyPair(decode(auth.GetClientCertificate()), decode(auth.GetClientKey()))
+		if err == nil {
+			_, err = pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}})
+		}
+		if err != nil {
+			t.Errorf("%s: %v", when, err)
+		}
+		rotateCA(auth)
 	}
 }
 

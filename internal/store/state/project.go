@@ -12,6 +12,7 @@ type project struct {
 	waiting   atomic.Int32 // for mu
 	id        string
 	committed atomic.Pointer[contents]
+	epoch     atomic.Uint64
 
 	mu        sync.Mutex // held by whoever may replace the contents
 	busy      bool       // the world lists it as one with events
@@ -108,6 +109,7 @@ func (w *World) replace(p *project, next *contents) {
 	p.committed.Load().eachShared(func(r *row) { changes = append(changes, change{row: r, removed: true}) })
 	next.eachShared(func(r *row) { changes = append(changes, change{row: r}) })
 	w.shared.commit(nil, changes)
+	p.epoch.Store(w.epochs.Add(1))
 	w.publish(p, next)
 }
 

@@ -68,6 +68,12 @@ func (tx *Tx) ProjectID(idOrNumber string) string { return tx.batch.world.Projec
 // Strict reports whether what was never made is taken not to exist.
 func (tx *Tx) Strict() bool { return tx.batch.world.config.Strict }
 
+// Kubernetes reports whether GKE's clusters answer at their endpoints.
+func (tx *Tx) Kubernetes() bool { return tx.batch.world.config.Kubernetes }
+
+// Epoch returns a number that changes when the project is reset or loaded, after which seeded ids may repeat.
+func (tx *Tx) Epoch() uint64 { return tx.project.epoch.Load() }
+
 // Mint returns a source of identifiers that the project has not used. Projects
 // count apart, so parallel tests do not disturb each other's seeded ids.
 func (tx *Tx) Mint() mint.Source {

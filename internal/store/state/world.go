@@ -13,6 +13,7 @@ package state
 
 import (
 	"crypto/rand"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -31,6 +32,7 @@ type Config struct {
 	OperationTime time.Duration
 	Handlers      Handlers
 	Strict        bool // what was never made does not exist
+	Kubernetes    bool // GKE's clusters answer at their endpoints
 
 	// OnPanic is told of a panic in a request or an event, while its stack still stands.
 	OnPanic func(cause any)
@@ -45,6 +47,7 @@ type World struct {
 	all    atomic.Pointer[Controls] // what was set for every project
 	shared sharedRows
 	total  totalUsage
+	epochs atomic.Uint64
 	across sync.Mutex // only its holder may lock more than one project
 
 	mu       sync.RWMutex // never held while waiting for a project
@@ -88,6 +91,7 @@ func (w *World) meet(id string) (*project, error) {
 		return nil, err
 	}
 	p := newProject(strings.Clone(id)) // it may be a slice of a whole request
+	p.epoch.Store(w.epochs.Add(1))
 	w.projects[p.id], w.numbers[mint.ProjectNumber(id)] = p, p.id
 	return p, nil
 }
@@ -118,6 +122,19 @@ func (w *World) selected(id string) []*project {
 	w.mu.RUnlock()
 	slices.SortFunc(all, func(a, b *project) int { return strings.Compare(a.id, b.id) })
 	return all
+}
+
+// Look yields a transaction in one project, or with "" in each, on what was last committed.
+// It holds no lock, and what it writes is not kept.
+func (w *World) Look(projectID string) iter.Seq[*Tx] {
+	return func(yield func(*Tx) bool) {
+		for _, p := range w.selected(projectID) {
+			w.catchUp(p)
+			if !yield(w.newBatch().open(p, Settings{}, w.now(p.committed.Load()))) {
+				return
+			}
+		}
+	}
 }
 
 // ProjectID returns the id of the project that an id or a number names.

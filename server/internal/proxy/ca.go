@@ -28,6 +28,9 @@ import (
 const (
 	domain    = "googleapis.com"
 	maxLeaves = 256
+
+	// ClusterDomain holds the DNS endpoints of GKE's clusters. The CAs of early releases do not cover it.
+	ClusterDomain = "gke.goog"
 )
 
 // The files that hold a CA.
@@ -36,8 +39,8 @@ const (
 	keyFile         = "ca-key.pem"
 )
 
-// CA signs certificates for Google's API hosts. Its name constraint makes it
-// worthless for any other host, so trusting it risks little.
+// CA signs certificates for Google's API hosts and GKE's DNS endpoints. Its name constraint
+// makes it worthless for any other host, so trusting it risks little.
 type CA struct {
 	certificate *x509.Certificate
 	key         *ecdsa.PrivateKey
@@ -51,7 +54,7 @@ func NewCA() (*CA, error) {
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "emulator CA " + rand.Text()[:8]}, NotAfter: time.Now().AddDate(10, 0, 0),
 		IsCA: true, BasicConstraintsValid: true, MaxPathLenZero: true, KeyUsage: x509.KeyUsageCertSign,
-		PermittedDNSDomains: []string{domain}, PermittedDNSDomainsCritical: true,
+		PermittedDNSDomains: []string{domain, ClusterDomain}, PermittedDNSDomainsCritical: true,
 		ExcludedIPRanges: []*net.IPNet{
 			{IP: net.IPv4zero.To4(), Mask: net.CIDRMask(0, 32)}, {IP: net.IPv6zero, Mask: net.CIDRMask(0, 128)},
 		},
@@ -75,7 +78,8 @@ func OpenCA(folder string) (*CA, error) {
 		return nil, fmt.Errorf("reading the CA in %s: %w", folder, err)
 	}
 	key, ok := pair.PrivateKey.(*ecdsa.PrivateKey)
-	if !ok || !pair.Leaf.IsCA || !slices.Equal(pair.Leaf.PermittedDNSDomains, []string{domain}) {
+	domains := pair.Leaf.PermittedDNSDomains
+	if !ok || !pair.Leaf.IsCA || (!slices.Equal(domains, []string{domain, ClusterDomain}) && !slices.Equal(domains, []string{domain})) {
 		return nil, fmt.Errorf("%s is not a CA that the emulator made", certificatePath)
 	}
 	return &CA{certificate: pair.Leaf, key: key}, nil
@@ -101,10 +105,15 @@ func (ca *CA) PEM() []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: ca.certificate.Raw})
 }
 
+// Covers reports whether the CA may sign for a host, written in lower case.
+func (ca *CA) Covers(host string) bool {
+	return slices.ContainsFunc(ca.certificate.PermittedDNSDomains, func(permitted string) bool { return strings.HasSuffix(host, "."+permitted) })
+}
+
 // Leaf returns a certificate for a host of Google's. Any other host gets one
 // for *.googleapis.com, which its client will rightly refuse.
 func (ca *CA) Leaf(host string) (*tls.Certificate, error) {
-	if host = strings.ToLower(host); !strings.HasSuffix(host, "."+domain) {
+	if host = strings.ToLower(host); !ca.Covers(host) {
 		host = "*." + domain
 	}
 	ca.mu.Lock()

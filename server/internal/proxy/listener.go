@@ -38,15 +38,13 @@ type Listener struct {
 // Listen wraps a listener. The CA is asked for at the first TLS handshake.
 func Listen(inner net.Listener, ca func() (*CA, error), limits Limits) *Listener {
 	l := &Listener{Listener: inner, limits: limits, ready: make(chan net.Conn), done: make(chan struct{}), open: map[*trackedConn]bool{}}
-	l.tls = &tls.Config{
-		NextProtos: []string{"h2", "http/1.1"}, MinVersion: tls.VersionTLS12,
-		GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
-			authority, err := ca()
-			if err != nil {
-				return nil, err
-			}
-			return authority.Leaf(hello.ServerName)
-		},
+	l.tls = NewTLSConfig()
+	l.tls.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+		authority, err := ca()
+		if err != nil {
+			return nil, err
+		}
+		return authority.Leaf(hello.ServerName)
 	}
 	go l.acceptAll()
 	return l
@@ -63,7 +61,7 @@ func (l *Listener) acceptAll() {
 			continue
 		}
 		if tracked := l.track(conn); tracked != nil {
-			go l.admit(tracked, bufio.NewReaderSize(tracked, 16))
+			go l.admit(tracked, bufio.NewReaderSize(tracked, 16), nil)
 		} else {
 			go l.turnAway(conn)
 		}
@@ -83,7 +81,7 @@ func (l *Listener) turnAway(conn net.Conn) {
 }
 
 // admit waits for a connection's first byte, which tells TLS from plain HTTP.
-func (l *Listener) admit(conn net.Conn, reader *bufio.Reader) {
+func (l *Listener) admit(conn net.Conn, reader *bufio.Reader, route *Route) {
 	_ = conn.SetReadDeadline(time.Now().Add(l.limits.Idle))
 	first, err := reader.Peek(1)
 	if err != nil || conn.SetDeadline(time.Time{}) != nil {
@@ -91,7 +89,9 @@ func (l *Listener) admit(conn net.Conn, reader *bufio.Reader) {
 		return
 	}
 	conn = &peekedConn{conn, reader}
-	if first[0] == tlsHandshakeRecord {
+	if route != nil {
+		conn = route.wrap(conn)
+	} else if first[0] == tlsHandshakeRecord {
 		conn = tls.Server(conn, l.tls)
 	}
 	select {
@@ -101,14 +101,14 @@ func (l *Listener) admit(conn net.Conn, reader *bufio.Reader) {
 	}
 }
 
-// Tunnel accepts a CONNECT request, and serves what follows as a new connection.
-func (l *Listener) Tunnel(w http.ResponseWriter) error {
+// Tunnel accepts a CONNECT request, and serves what follows as a new connection, by a route if there is one.
+func (l *Listener) Tunnel(w http.ResponseWriter, route *Route) error {
 	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return err
 	}
 	_, _ = io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n") // admit closes a dead one
-	go l.admit(conn, buffered.Reader)
+	go l.admit(conn, buffered.Reader, route)
 	return nil
 }
 

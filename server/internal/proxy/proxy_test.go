@@ -33,6 +33,7 @@ func TestTheCAVouchesForGooglesHostsAlone(t *testing.T) {
 	ca := must(NewCA())
 	for host, trusted := range map[string]bool{
 		"dataproc.googleapis.com": true, "dataproc.us-central1.rep.googleapis.com": true,
+		"gke-1-2.us-central1.gke.goog": true, "notgke.goog": false,
 		"example.com": false, "notgoogleapis.com": false, "googleapis.com.example.com": false, "127.0.0.1": false, "::1": false,
 	} {
 		if err := verify(ca, must(ca.Leaf(host)).Leaf, host); (err == nil) != trusted {
