@@ -16,11 +16,12 @@ import (
 
 // instanceFlags are the flags that serve and run share.
 type instanceFlags struct {
-	options   server.Options
-	preset    string
-	load      []string
-	state     string
-	logFormat string
+	options    server.Options
+	preset     string
+	load       []string
+	state      string
+	logFormat  string
+	kubernetes kubernetesFlag
 }
 
 const strictUsage = "refuse a network, account, bucket, script, key or machine type that was not made, loaded or Google's own"
@@ -36,6 +37,7 @@ func (f *instanceFlags) register(flags *pflag.FlagSet, logFormat string) {
 	flags.StringVar(&f.options.AsOf, "as-of", "", "behave as Google did in a month, written `YYYY-MM`")
 	flags.BoolVar(&f.options.Lenient, "lenient", false, "pass over unknown fields and enum values")
 	flags.BoolVar(&f.options.Strict, "strict", false, strictUsage)
+	f.kubernetes.register(flags)
 	flags.DurationVar(&f.options.OperationTime, "operation-time", 0, "how long operations and jobs run, such as 30s")
 	flags.Func("seed", "make ids and zones repeat, from a `number`", func(text string) error {
 		seed, err := strconv.ParseInt(text, 10, 64)
@@ -73,6 +75,9 @@ func (f *instanceFlags) start(address string) (*instance, error) {
 		return nil, err
 	}
 	f.options.Logger = log.Logger
+	if f.options.Kubernetes, err = f.kubernetes.find(); err != nil {
+		return nil, err
+	}
 	s, err := server.New(f.options)
 	if err != nil {
 		return nil, err

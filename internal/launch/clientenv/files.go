@@ -24,6 +24,7 @@ const (
 	keyFile      = "credentials.json"
 	gcloudFolder = "gcloud"
 	kubeconfig   = "kubeconfig"
+	kubectlCache = "kubectl-cache"
 )
 
 // Where Debian, Red Hat, and Alpine or macOS keep the system's roots.

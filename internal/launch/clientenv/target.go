@@ -79,6 +79,8 @@ func (t Target) defaults(current Environment) Environment {
 		"CLOUDSDK_CORE_DISABLE_PROMPTS": "1",
 		// Creating a GKE cluster would otherwise switch the user's own kubectl to it.
 		"KUBECONFIG": t.projectPath(current, kubeconfig),
+		// kubectl keeps what it learns of a cluster by its address, and addresses repeat from run to run.
+		"KUBECACHEDIR": t.projectPath(current, kubectlCache),
 	}
 }
 

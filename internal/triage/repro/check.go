@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emulator/emulator/internal/cloud/controlplane"
 	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/support/inside"
@@ -24,8 +25,11 @@ import (
 type CheckOptions struct {
 	Settings
 	Variables []string // -var and -var-file arguments, with absolute paths
-	Strict    bool     // see server.Options
 	Then      string   // a folder whose files take the place of the configuration's for a second step
+
+	// See server.Options.
+	Strict     bool
+	Kubernetes *server.Kubernetes
 }
 
 // Check applies, plans and destroys a user's own configuration, in a copy and on a state of its own.
@@ -113,7 +117,7 @@ func (c *checker) run(ctx context.Context) (*verdict.Verdict, error) {
 	if v, err := c.initialise(ctx); v != nil || err != nil {
 		return v, err
 	}
-	options := trial.Options{Folder: c.scratch, Emulator: server.Options{AsOf: c.AsOf, Strict: c.Strict}, HasInputs: true, Progress: c.Progress}
+	options := trial.Options{Folder: c.scratch, Emulator: server.Options{AsOf: c.AsOf, Strict: c.Strict, Kubernetes: c.Kubernetes}, HasInputs: true, Progress: c.Progress}
 	if month, err := era.Parse(c.AsOf); err == nil && month < era.Of(time.Now()) && !c.workspace.Mentions("timestamp(") {
 		options.Emulator.FixedTime = month.Start()
 	}
@@ -169,6 +173,8 @@ func (c *checker) step(ctx context.Context, t *trial.Trial) (*verdict.Verdict, e
 	switch {
 	case err != nil:
 		return nil, err
+	case result.Failure != nil && strings.Contains(result.Failure.Message, ": "+controlplane.OwnRefusal):
+		return cannotTell("the cluster's Kubernetes API does not answer", result.Failure.Message), nil
 	case result.Failure != nil:
 		return new(fromFailure(result.Failure)), nil
 	case len(result.Signs) > 0:
