@@ -73,7 +73,7 @@ func (own *access) claim(tx *state.Tx, a address, c *pb.Cluster, wanted string, 
 		if !addresses.Everywhere().Has(tx, candidate) {
 			addresses.Put(tx, candidate, a.key())
 			own.Addresses = append(own.Addresses, candidate)
-			moveEndpoint(c, wanted, candidate)
+			rules.MoveEndpoint(c, wanted, candidate)
 			return
 		}
 	}
@@ -104,18 +104,6 @@ func sparePrivateAddresses(config *pb.PrivateClusterConfig) (spares []string) {
 		spares = append(spares, next.String())
 	}
 	return spares
-}
-
-func moveEndpoint(c *pb.Cluster, from, to string) {
-	fields := []*string{&c.Endpoint, &c.PrivateClusterConfig.PublicEndpoint, &c.PrivateClusterConfig.PrivateEndpoint}
-	if ip := c.GetControlPlaneEndpointsConfig().GetIpEndpointsConfig(); ip != nil {
-		fields = append(fields, &ip.PublicEndpoint, &ip.PrivateEndpoint)
-	}
-	for _, field := range fields {
-		if *field == from {
-			*field = to
-		}
-	}
 }
 
 func certificateOf(c *pb.Cluster) string { return c.GetMasterAuth().GetClusterCaCertificate() }

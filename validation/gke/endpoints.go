@@ -80,6 +80,20 @@ func privateAddress(f facts, c *pb.Cluster) string {
 	return addressAt(blocks[0], 2).String()
 }
 
+// MoveEndpoint gives one of a cluster's IP endpoints another address, in each field that shows it.
+func (rulebook) MoveEndpoint(c *pb.Cluster, from, to string) {
+	private := field.Ensure(&c.PrivateClusterConfig)
+	fields := []*string{&c.Endpoint, &private.PublicEndpoint, &private.PrivateEndpoint}
+	if ip := c.GetControlPlaneEndpointsConfig().GetIpEndpointsConfig(); ip != nil {
+		fields = append(fields, &ip.PublicEndpoint, &ip.PrivateEndpoint)
+	}
+	for _, shown := range fields {
+		if *shown == from {
+			*shown = to
+		}
+	}
+}
+
 func settleEndpoints(f facts, c *pb.Cluster) {
 	ip, dns, private := ipConfig(c), field.Ensure(&c.ControlPlaneEndpointsConfig.DnsEndpointConfig), field.Ensure(&c.PrivateClusterConfig)
 	dns.Endpoint = "gke-" + idPrefix(c, 36) + "-" + f.ProjectNumber() + "." + f.Location + ".gke.goog"
