@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -144,7 +145,7 @@ func (s *scope) with(name string, fields map[string]cty.Value) *scope {
 
 func (s *scope) body(body *hclsyntax.Body) jsontree.Value {
 	object := jsontree.Record()
-	for _, name := range sortedKeys(body.Attributes) {
+	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		object = object.With(name, toJSON(s.evaluate(body.Attributes[name].Expr)))
 	}
 	add := func(name string, item jsontree.Value) {

@@ -3,7 +3,6 @@ package intent
 import (
 	"encoding/json"
 	"maps"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -192,8 +191,4 @@ func toJSON(value cty.Value) jsontree.Value {
 		}
 	}
 	return list
-}
-
-func sortedKeys(attributes hclsyntax.Attributes) []string {
-	return slices.Sorted(maps.Keys(attributes))
 }

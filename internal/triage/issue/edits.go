@@ -183,13 +183,12 @@ func assignmentsIn(words string) (edits []Edit) {
 
 var (
 	nameSyntax = lazy.Regexp(`[a-zA-Z][\w.]*\w`)
-	listIndex  = lazy.Regexp(`\[\d+\]|\.\d+\b`)
 	plainWord  = lazy.Regexp(`^[A-Z]?[a-z]+$`)
 	plainValue = lazy.Regexp(`^(?:true|false|null|-?\d+(?:\.\d)?|(?:var|local|data|module|google_\w+)\.\S+|["\[{].*|\w+\(.*\))$`)
 )
 
 func subjectOf(words string) []string {
-	return nameSyntax().FindAllString(listIndex().ReplaceAllString(words, ""), -1)
+	return nameSyntax().FindAllString(tfconfig.ListIndex().ReplaceAllString(words, ""), -1)
 }
 
 // expression reads a value as prose writes it, where a string often has no quotation marks.

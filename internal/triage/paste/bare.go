@@ -56,9 +56,7 @@ func (c *collection) requestOf(b *bare) *Request {
 		c.assume(b.line, "this %s stands for its %s request", strings.ReplaceAll(b.at, ".", " "), b.rpc)
 		b.resource = names.Relative(cmp.Or(request.Get(part).Get("selfLink").Text, request.Get(part).Get("name").Text))
 	}
-	if b.unmasked {
-		c.assume(b.line, "%s stands for the braces that the CI system masked", masked)
-	}
+	c.noteUnmasked(b.document)
 	binding, path, filled := c.router.Locate(b.api, b.rpc, pathMessage(typ, c.located(b, typ, request)))
 	if !filled {
 		c.problem(b.line, "the %s request does not name its resource", b.rpc)

@@ -93,9 +93,7 @@ func (c *collection) setBody(r *Request, body document) {
 	if body.value.Exists() {
 		r.Body = asSent(r.Route.BodyType(), body)
 	}
-	if body.unmasked {
-		c.assume(body.line, "%s stands for the braces that the CI system masked", masked)
-	}
+	c.noteUnmasked(body)
 }
 
 func (c *collection) keep(e entry, body document) {

@@ -37,7 +37,10 @@ type damage struct {
 	open    int  // how many of the last values are unfinished
 }
 
-const unclosed = "it ends before its brackets close"
+const (
+	unclosed = "it ends before its brackets close"
+	elided   = "dots stand for a part that was left out"
+)
 
 var (
 	tooLarge = fmt.Sprintf("it is larger than the limit of %d MiB", maxBody>>20)

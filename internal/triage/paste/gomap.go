@@ -47,7 +47,7 @@ func (p *goMap) open(opener string) (opened bool) {
 func (p *goMap) closed() (closed bool) {
 	p.rest = strings.TrimLeft(p.rest, " ")
 	if p.rest == "" || strings.HasPrefix(p.rest, "...") || strings.HasPrefix(p.rest, "…") {
-		p.fail(true, "it ends before its brackets close")
+		p.fail(true, unclosed)
 		return true
 	}
 	if p.rest, closed = strings.CutPrefix(p.rest, "]"); closed {
@@ -136,7 +136,7 @@ func (p *goMap) value(f *schema.Field, isElement bool, startsNext func(rest stri
 	}
 	text := p.rest[:end]
 	if p.rest = p.rest[end:]; strings.HasSuffix(text, " ...") {
-		p.fail(true, "dots stand for a part that was left out")
+		p.fail(true, elided)
 	}
 	if text == "<nil>" {
 		return jsontree.Value{Kind: jsontree.Null}

@@ -41,6 +41,12 @@ func (c *collection) damaged(doc document) {
 	}
 }
 
+func (c *collection) noteUnmasked(doc document) {
+	if doc.unmasked {
+		c.assume(doc.line, "%s stands for the braces that the CI system masked", masked)
+	}
+}
+
 // noteOther remembers another API that the text calls, for the message that it calls neither of ours.
 func (c *collection) noteOther(name string) {
 	const most = 10

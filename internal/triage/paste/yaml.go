@@ -38,7 +38,7 @@ func (s *scanner) yamlBlock(first line) int {
 	case lines.isFull():
 		doc.damage = &damage{problem: tooLarge, open: 1}
 	case cut > 0:
-		doc.lastLine, doc.damage = cut, &damage{problem: "dots stand for a part that was left out", cut: true, open: 1}
+		doc.lastLine, doc.damage = cut, &damage{problem: elided, cut: true, open: 1}
 	}
 	if !s.recognise(doc) {
 		return 0

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/internal/support/lazy"
@@ -99,22 +98,4 @@ func walkDifferences(path jsontree.Path, a, b jsontree.Value, differ func(path j
 
 func holdsObjects(list jsontree.Value) bool {
 	return len(list.Items) > 0 && list.Items[0].Kind == jsontree.Object
-}
-
-// walk visits two values side by side, and then, if visit says so, each member and item that either has.
-func walk(path jsontree.Path, a, b jsontree.Value, visit func(path jsontree.Path, a, b jsontree.Value) (goesIn bool)) {
-	if !visit(path, a, b) {
-		return
-	}
-	inA, inB, visited := byKey(a), byKey(b), map[string]bool{}
-	for _, m := range slices.Concat(a.Members, b.Members) {
-		if !visited[m.Key] {
-			visited[m.Key] = true
-			walk(path.Then(jsontree.Step{Key: m.Key, Quoted: strings.ContainsAny(m.Key, ".:/")}), inA[m.Key], inB[m.Key], visit)
-		}
-	}
-	for i := range max(len(a.Items), len(b.Items)) {
-		item := jsontree.Path{{Index: i, IsItem: true}}
-		walk(path.Then(item[0]), a.Follow(item), b.Follow(item), visit)
-	}
 }

@@ -36,11 +36,8 @@ func operationName(r *paste.Request, body jsontree.Value) string {
 
 // startOperation gives a poll something to find, where the text begins after the write.
 func (s *session) startOperation(r *paste.Request) {
-	cluster := "my-cluster"
-	if r.Answer != nil {
-		answer, _ := jsontree.Parse(r.Answer.Body)
-		cluster = cmp.Or(answer.At("metadata.clusterName").Text, names.Segment(answer.Get("targetLink").Text, "clusters"), cluster)
-	}
+	answer := answerTo(r)
+	cluster := cmp.Or(answer.At("metadata.clusterName").Text, names.Segment(answer.Get("targetLink").Text, "clusters"), "my-cluster")
 	if r.API == dataproc || r.API == container {
 		s.ensure(r, placeOf(r.Route.Target)+"/clusters/"+s.replaceID("cluster", cluster))
 	}

@@ -142,7 +142,7 @@ func (s *session) sendInTime(r *paste.Request) reply {
 
 // createdID returns the id of what a request creates, which Google may have picked; "" if it is no create.
 func createdID(r *paste.Request) string {
-	if !strings.HasPrefix(r.Route.RPC, "Create") && !strings.HasPrefix(r.Route.RPC, "Submit") {
+	if !isCreate(r) {
 		return ""
 	}
 	answer := answerTo(r)

@@ -130,6 +130,9 @@ func TestAFalseRefusalCostsAllThatFollows(t *testing.T) {
 	report := playRecording(t, strings.ReplaceAll(createCluster+get(region+"/operations/o1", `{"done": true}`), `"c"`, `"C_1"`)+
 		get(region+"/clusters/C_1", `{"clusterName": "C_1", "projectId": "p"}`))
 	for _, x := range report.Exchanges {
+		if len(x.Google.Fields) == 0 {
+			t.Errorf("line %d costs nothing", x.Line)
+		}
 		for _, f := range x.Google.Fields {
 			if f.Agrees || f.Cause.Field != "status of CreateCluster" || f.Line != 1 || !strings.HasPrefix(f.Rule, "dataproc.") {
 				t.Errorf("line %d has %+v", x.Line, f)

@@ -165,7 +165,7 @@ func TestAnswersAreKeptUpTo128MiB(t *testing.T) {
 
 // FuzzRun checks that whatever is read gets an answer that is no server error, and prints in each format.
 func FuzzRun(f *testing.F) {
-	paths, _ := filepath.Glob("../../../testdata/[gpr]*/*.*") // gke-diffs, payloads and reports
+	paths, _ := filepath.Glob("../../../testdata/[gpr]*/*.*") // gke-diffs, payloads, recordings and reports
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {

@@ -71,11 +71,15 @@ func within(place, collection, reference string) string {
 	return place + "/" + collection + "/" + reference
 }
 
+func isCreate(r *paste.Request) bool {
+	return strings.HasPrefix(r.Route.RPC, "Create") || strings.HasPrefix(r.Route.RPC, "Submit")
+}
+
 // created returns the name of what a request creates; "" if it is no create.
 func created(r *paste.Request) string {
 	id := cmp.Or(r.Body.Get("clusterName").Text, r.Body.At("cluster.name").Text, r.Body.At("nodePool.name").Text, r.Body.Get("id").Text,
 		r.Values.Get("batchId"), r.Values.Get("sessionId"), r.Body.At("job.reference.jobId").Text, names.Last(r.Body.Get("name").Text))
-	if id == "" || !strings.HasPrefix(r.Route.RPC, "Create") && !strings.HasPrefix(r.Route.RPC, "Submit") {
+	if id == "" || !isCreate(r) {
 		return ""
 	}
 	return r.Route.Target + "/" + id

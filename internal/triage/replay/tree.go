@@ -1,6 +1,9 @@
 package replay
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
 
@@ -31,6 +34,24 @@ func optional(text string) jsontree.Value {
 		return jsontree.Value{}
 	}
 	return jsontree.Text(text)
+}
+
+// walk visits two values side by side, and then, if visit says so, each member and item that either has.
+func walk(path jsontree.Path, a, b jsontree.Value, visit func(path jsontree.Path, a, b jsontree.Value) (goesIn bool)) {
+	if !visit(path, a, b) {
+		return
+	}
+	inA, inB, visited := byKey(a), byKey(b), map[string]bool{}
+	for _, m := range slices.Concat(a.Members, b.Members) {
+		if !visited[m.Key] {
+			visited[m.Key] = true
+			walk(path.Then(jsontree.Step{Key: m.Key, Quoted: strings.ContainsAny(m.Key, ".:/")}), inA[m.Key], inB[m.Key], visit)
+		}
+	}
+	for i := range max(len(a.Items), len(b.Items)) {
+		item := jsontree.Path{{Index: i, IsItem: true}}
+		walk(path.Then(item[0]), a.Follow(item), b.Follow(item), visit)
+	}
 }
 
 // byKey indexes an object, as Get searches it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emulator/emulator/internal/cloud/names"
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/wire/jsontree"
@@ -37,14 +38,12 @@ func IsRespelling(sent, stored string) bool {
 		return was.Equal(is)
 	case strings.Contains(stored, "/") && !strings.HasPrefix(sent, "gs:"):
 		isRange := fullVersion().MatchString(sent) // whose end is only its size
-		return !isRange && lastSegment(stored) == lastSegment(sent)
+		return !isRange && names.Last(stored) == names.Last(sent)
 	case strings.Contains(sent, "/"):
-		return stored == lastSegment(sent) || "gs://"+stored == sent
+		return stored == names.Last(sent) || "gs://"+stored == sent
 	case !fullVersion().MatchString(stored):
 		return false
 	}
 	return slices.Contains([]string{"latest", "-", "preview"}, sent) ||
 		alias != nil && strings.Contains(sent, ".") && (strings.HasPrefix(stored, alias[1]+".") || strings.HasPrefix(stored, alias[1]+"-")) && strings.Contains(stored, alias[2])
 }
-
-func lastSegment(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/triage/issue"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 )
@@ -19,13 +18,11 @@ type part struct {
 
 var topLevel = []string{"resource", "data", "variable", "locals", "module", "provider", "terraform", "output", "import", "moved"}
 
-var variableUse = lazy.Regexp(`\bvar\.([\w-]+)`)
-
 // divide sorts each snippet, and gathers what any candidate may need.
 func (b *builder) divide() (parts []part) {
 	variables := map[string]bool{}
 	for _, s := range b.Snippets {
-		for _, m := range variableUse().FindAllStringSubmatch(s.Config.Print(), -1) {
+		for _, m := range tfconfig.VariableUse().FindAllStringSubmatch(s.Config.Print(), -1) {
 			if !variables[m[1]] {
 				variables[m[1]], b.variables = true, append(b.variables, m[1])
 			}

@@ -37,6 +37,9 @@ const (
 	aside
 )
 
+// IsAside reports whether the candidate is a variant that the report may never have run.
+func (s Scenario) IsAside() bool { return s.rank > shown }
+
 // maxCandidates bounds how many are tried, which docs/repro.md states.
 const maxCandidates = 8
 
@@ -316,6 +319,3 @@ func MayHave(report *issue.Issue) bool {
 	}) ||
 		namesSubject && slices.ContainsFunc(report.Edits, func(e issue.Edit) bool { return e.To != "" && len(e.Subject) == 1 })
 }
-
-// IsAside reports whether the candidate is a variant that the report may never have run.
-func (s Scenario) IsAside() bool { return s.rank > shown }

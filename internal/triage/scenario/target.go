@@ -100,10 +100,8 @@ func phrasesOf(words []string) (phrases [][]string) {
 	return phrases
 }
 
-func squeezed(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
-
 func isSpelt(name, word string) bool {
-	name, word = squeezed(name), squeezed(word)
+	name, word = tfconfig.Squeezed(name), tfconfig.Squeezed(word)
 	return slices.Contains([]string{word, word + "s", word + "config", "enable" + word, "resource" + word, "resource" + word + "s"}, name) || name+"s" == word
 }
 
@@ -137,7 +135,7 @@ func (b *builder) isAbsent(config *tfconfig.Node, edit issue.Edit) func(*target,
 		}
 		if strings.HasPrefix(name, "label") {
 			name = "labels"
-		} else if name == squeezed(name) && len(phrase) == 1 && (len(edit.Subject) > 1 || edit.To == "") {
+		} else if name == tfconfig.Squeezed(name) && len(phrase) == 1 && (len(edit.Subject) > 1 || edit.To == "") {
 			return false // a plain word is too easily some attribute's name
 		}
 		tried := map[string]bool{} // the first resource of a type stands for all
