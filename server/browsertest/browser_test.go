@@ -4,6 +4,7 @@ package browsertest_test
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"net/http"
@@ -117,6 +118,12 @@ func (b *browser) check(err error) {
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	b.check(chromedp.Do(b.ctx, steps...))
+}
+
+// command sends the tab a command of the DevTools protocol.
+func (b *browser) command(method, parameters string) {
+	b.t.Helper()
+	b.check(chromedp.FromContext(b.ctx).Target.Call(b.ctx, method, json.RawMessage(parameters), nil))
 }
 
 // open loads the page afresh, as following a link from elsewhere does.

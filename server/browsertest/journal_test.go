@@ -3,6 +3,7 @@ package browsertest_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -104,6 +105,24 @@ func TestFindingsComeCauseFirstAndLinkToTheirRules(t *testing.T) {
 	b.seesRows(4)
 	b.press(rows, "400")
 	b.sees(".record .callout", "FieldMask path 'config' must be one of")
+}
+
+func TestARowSaysWhatBecameOfItsRequest(t *testing.T) {
+	b := start(t)
+	b.dataproc.API("container").Try("DELETE", gkeClusters+"/web/nodePools/small", "")
+	b.dataproc.Do("POST", clusters, scoped)
+	b.check(b.emulator.SetOperationTime("", time.Hour))
+	operation := b.dataproc.Do("POST", clusters, `{"clusterName": "zoned", "config": {"gceClusterConfig": {"zoneUri": "us-central1-b"}}}`)
+	b.open("#journal/3")
+	const badges = `all(".rows .badge").map((e) => e.textContent)`
+	b.expect(badges, "200,respelled,200,changed,404")
+	b.sees(rows, "web › small")
+	b.sees(".record .callout.succeeded", "in another spelling")
+
+	b.dataproc.Do("POST", "/v1/"+operation.Get("name").Text+":cancel", "")
+	b.poll()
+	b.expect(badges, "200,failed,respelled,200,changed,404")
+	b.sees(".record .callout.failed", "Operation was cancelled")
 }
 
 func TestALinkShowsItsOwnRequestOrSaysThatItIsGone(t *testing.T) {

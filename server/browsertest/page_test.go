@@ -80,6 +80,37 @@ func TestNothingThatTicksIsALiveRegion(t *testing.T) {
 	b.expect("announced", "0")
 }
 
+// shades says whether the page is dark, and lists the texts whose contrast with what lies behind them is below WCAG's 4.5.
+const shades = `(() => {
+	const pen = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+	const behind = (e) => e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : [];
+	const luminance = (layers) => {
+		for (pen.fillStyle of layers) pen.fillRect(0, 0, 1, 1);
+		const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map((v) => v <= 10 ? v / 3295 : ((v / 255 + 0.055) / 1.055) ** 2.4);
+		return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+	};
+	const faint = all("body *").filter((e) => [...e.childNodes].some((node) => node.data?.trim())).filter((e) => {
+		const ratio = luminance([...behind(e), getComputedStyle(e).color]) / luminance(behind(e));
+		return Math.max(ratio, 1 / ratio) < 4.5;
+	});
+	return [luminance(behind(document.body)) < 0.5 ? "dark" : "light", ...faint.map((e) => e.textContent)];
+})()`
+
+func TestThePageFollowsTheColourSchemeAndStaysLegible(t *testing.T) {
+	b := start(t)
+	b.dataproc.Do("POST", clusters, scoped)
+	b.dataproc.Try("PATCH", clusters+"/etl?updateMask=config", `{}`)
+	b.open("#journal/1")
+	b.seesRows(2)
+	b.sees(".finding", "auth/pubsub")
+	for _, scheme := range []string{"dark", "light"} {
+		b.command("Emulation.setEmulatedMedia", `{"features": [{"name": "prefers-color-scheme", "value": "`+scheme+`"}]}`)
+		b.expect(shades, scheme)
+	}
+	b.evaluate(`one("h1").style.color = "silver"`)
+	b.expect(shades, "light,emulator")
+}
+
 // misfits lists what scrolls sideways, and the words that are broken over two lines.
 const misfits = `[
 	...all("html, body *:not(textarea)").filter((e) => e.scrollWidth > e.clientWidth && (!e.parentElement || getComputedStyle(e).overflowX === "auto"))

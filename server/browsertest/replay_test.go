@@ -1,11 +1,13 @@
 package browsertest_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/replay"
@@ -88,9 +90,18 @@ func TestAConfigurationGetsTheReproCommand(t *testing.T) {
 	b := start(t)
 	b.open("#replay")
 	b.enter("#as-of", "2024-11")
-	b.replay(b.read("../../testdata/forms/configuration-only.txt"))
+	text := b.read("../../testdata/forms/configuration-only.txt")
+	b.replay(text)
 	if command := b.copied(".command button"); command != "emulator repro report.md --as-of 2024-11" {
 		t.Errorf("the command is %q", command)
+	}
+	folder := t.TempDir()
+	b.command("Browser.setDownloadBehavior", fmt.Sprintf(`{"behavior": "allow", "downloadPath": %q}`, folder))
+	b.press("#verdict button", "Save as report.md")
+	for saved := []byte(nil); string(saved) != text; time.Sleep(10 * time.Millisecond) {
+		if saved, _ = os.ReadFile(filepath.Join(folder, "report.md")); b.ctx.Err() != nil {
+			t.Fatalf("report.md holds %q", saved)
+		}
 	}
 	b.replay("Nothing but words.")
 	b.sees("#verdict .callout.failed", "TF_LOG=DEBUG")

@@ -34,8 +34,9 @@ type Panel struct {
 	CACertificate func() ([]byte, error)
 	Replay        func(*http.Request) (any, error)
 
-	runOnce sync.Once
-	run     string
+	runOnce  sync.Once
+	run      string
+	failures knownFailures
 }
 
 // Reset forgets a project's resources, journal, faults, clock and operation time.

@@ -7,7 +7,6 @@ import (
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/store/journal"
 	"github.com/emulator/emulator/internal/support/words"
-	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/wire/jsonstream"
 )
 
@@ -16,6 +15,7 @@ func (p *Panel) getJournal(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.noteLateFailures(r.project)
 	entries, dropped := p.Entries(query)
 	brief := r.isOn("brief")
 	r.stream(func(out *jsonstream.Writer) {
@@ -28,26 +28,13 @@ func (p *Panel) getJournal(r *request) (any, error) {
 			case out.Failed() || r.Context().Err() != nil:
 				return
 			case brief:
-				out.Value("", entry.Brief())
+				out.Value("", briefOf(entry))
 			default:
-				out.Value("", withRespelled(entry.Explained()))
+				out.Value("", wholeOf(entry))
 			}
 		}
 	})
 	return nil, nil
-}
-
-type listedExchange struct {
-	journal.Exchange
-	Respelled []string `json:"respelled,omitempty"` // the changed fields that mean what was sent
-}
-
-func withRespelled(exchange journal.Exchange) listedExchange {
-	listed := listedExchange{Exchange: exchange}
-	for _, f := range report.Fold(exchange.Findings, func(finding.Finding) bool { return false }).Respelled {
-		listed.Respelled = append(listed.Respelled, f.Field)
-	}
-	return listed
 }
 
 func (p *Panel) journalQuery(r *request) (journal.Query, error) {

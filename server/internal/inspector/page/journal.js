@@ -4,7 +4,7 @@ import { amend } from "./address.js";
 import { remembering } from "./ask.js";
 import { badge, button, byId, command, counted, draw, el, notice } from "./dom.js";
 import { exchangeDetail, outcomeBadge } from "./exchange.js";
-import { dotted, locationOf, ownPart } from "./names.js";
+import { dotted, locationOf, ownPart, withoutCollections } from "./names.js";
 import { noMatch, saying, Split } from "./split.js";
 
 const pageSize = 100;
@@ -80,10 +80,12 @@ const firstSteps = () => [
 
 function row(exchange) {
   const name = exchange.resource || exchange.path;
+  const isNested = /\/clusters\/[^/]+\/[^/]+\//.test(name); // in full, a pool's own name would be cut off
   const error = exchange.error ?? exchange.operationError;
   return [
-    el("div.line", outcomeBadge(exchange), el("b", exchange.method), el("span.grow", ownPart(name)),
-      exchange.kinds?.filter((kind) => kind !== "defaulted" && kind !== "rejected").map((kind) => badge(kind))),
+    el("div.line", outcomeBadge(exchange), el("b", exchange.method), el("span.grow", isNested ? withoutCollections(name) : ownPart(name)),
+      exchange.kinds?.filter((kind) => kind !== "defaulted" && kind !== "rejected")
+        .map((kind) => (kind === "changed" && exchange.onlyRespelled ? badge("plain", "respelled") : badge(kind)))),
     error && el("div.line.failed", el("span.grow.toned", error)),
     el("div.line.faint", el("span.grow", dotted(exchange.project, locationOf(name), exchange.api)), exchange.time.slice(11, 19)),
   ];
@@ -99,11 +101,11 @@ async function record({ id, query }, { run, requests }, options) {
   if (query.run && query.run !== run) return saying(`Request ${id} is gone`, "The emulator has been restarted since this link was made.");
   if (!/^[1-9]\d{0,14}$/.test(id)) return saying(`There is no request ${id}`);
   const only = { after: id - 1, before: Number(id) + 1 };
-  // A request never changes, so only whether it is still held is asked again, briefly.
-  const isHeld = (await askHeld([run, requests], "journal", { ...only, brief: true }, options)).exchanges.length > 0;
-  const [exchange] = isHeld ? (await askRecord(run, "journal", only, options)).exchanges : [];
+  // A request can only go or fail late, so it is asked for again briefly.
+  const [held] = (await askHeld([run, requests], "journal", { ...only, brief: true }, options)).exchanges;
+  const [exchange] = held ? (await askRecord([run, held.operationError], "journal", only, options)).exchanges : [];
   return exchange
-    ? { content: [run, id], build: () => exchangeDetail(exchange) }
+    ? { content: [run, id, exchange.operationError], build: () => exchangeDetail(exchange) }
     : saying(`Request ${id} is gone`, "Its project was reset, or newer requests have pushed it out of the journal.");
 }
 

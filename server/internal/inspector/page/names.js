@@ -9,4 +9,6 @@ export const locationOf = (name) => after(name, "regions|locations|zones");
 // ownPart is a name without its project and location.
 export const ownPart = (name) => name.replace(/^.*?projects\/[^/]+\/(?:(?:regions|locations|zones)\/[^/]+\/|global\/)?/, "");
 
+export const withoutCollections = (name) => ownPart(name).replace(/[^/]+\/([^/]+)/g, "$1").replaceAll("/", " › ");
+
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

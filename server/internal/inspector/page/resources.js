@@ -4,7 +4,7 @@ import { href } from "./address.js";
 import { ask } from "./ask.js";
 import { badge, code, counted, el, fill, link, notice } from "./dom.js";
 import { writesLink } from "./exchange.js";
-import { dotted, locationOf, ownPart, projectOf } from "./names.js";
+import { dotted, locationOf, projectOf, withoutCollections } from "./names.js";
 import { noMatch, saying, Split } from "./split.js";
 import { Tree } from "./tree.js";
 
@@ -24,8 +24,6 @@ async function list({ project, search }, overview, options) {
     empty: project || search ? noMatch("resource") : notice("No resources yet", el("p", "What clients create appears here.")),
   };
 }
-
-const withoutCollections = (name) => ownPart(name).replace(/[^/]+\/([^/]+)/g, "$1").replaceAll("/", " › ");
 
 const row = ({ kind, name, state }) => [
   el("div.line", el("b.grow", withoutCollections(name)), stateBadge(state)),
