@@ -110,7 +110,7 @@ func (s *Server) serveRPC(
 			return err
 		})
 	})
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil { // a delay ends with the deadline, and its answer must not beat the client's timer
 		return nil, err
 	}
 	return encodeAnswer(answer), nil
