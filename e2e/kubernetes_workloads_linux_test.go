@@ -56,7 +56,8 @@ func TestKubernetesNodesFollowThePools(t *testing.T) {
 
 func TestKubernetesWorkloadsGetWhatTheyWaitFor(t *testing.T) {
 	t.Parallel()
-	k := newGKEProject(t).create("c", "")
+	k := newGKEProject(t).create("c", `"ipAllocationPolicy": {"useIpAliases": true, "stackType": "IPV4_IPV6"},
+		"networkConfig": {"datapathProvider": "ADVANCED_DATAPATH"}`)
 	const template = `selector: {matchLabels: {app: NAME}}, template: {metadata: {labels: {app: NAME}},
   spec: {initContainers: [{name: first, image: i}, {name: side, image: i, restartPolicy: Always}], containers: [{name: c, image: i}]}}`
 	k.do("create namespace team")
@@ -72,7 +73,8 @@ func TestKubernetesWorkloadsGetWhatTheyWaitFor(t *testing.T) {
   spec: {storageClassName: standard, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`,
 		`{apiVersion: v1, kind: Service, metadata: {name: inner, annotations: {networking.gke.io/load-balancer-type: Internal}},
   spec: {type: LoadBalancer, selector: {app: db}, ports: [{port: 80}]}}`,
-		`{apiVersion: v1, kind: Service, metadata: {name: fixed}, spec: {type: LoadBalancer, loadBalancerIP: 192.0.2.9, ports: [{port: 80}]}}`,
+		`{apiVersion: v1, kind: Service, metadata: {name: fixed}, spec: {type: LoadBalancer, loadBalancerIP: 192.0.2.9, ipFamilyPolicy: RequireDualStack,
+  ports: [{port: 80}]}}`,
 		`{apiVersion: cloud.google.com/v1, kind: BackendConfig, metadata: {name: slow}, spec: {timeoutSec: 40}}`,
 	))
 	k.do("create ingress web --default-backend inner:80")

@@ -75,6 +75,7 @@ func describe(tx *state.Tx, a address, c *pb.Cluster) controlplane.Cluster {
 		Project: a.project, Name: a.key(), Life: a.key() + " " + c.GetId() + " " + strconv.FormatUint(tx.Epoch(), 10),
 		Issuer:    rules.Issuer(a.project, a.location, a.cluster),
 		NodeRange: rules.FirstRange(subnetwork, geography.AutoRange(a.region())), ServiceRange: rules.FirstRange(c.GetServicesIpv4Cidr(), "34.118.224.0/20"),
+		DualStack: c.GetIpAllocationPolicy().GetStackType() == pb.StackType_IPV4_IPV6,
 
 		DiskDriver: addons.GetGcePersistentDiskCsiDriverConfig().GetEnabled(), FilestoreDriver: addons.GetGcpFilestoreCsiDriverConfig().GetEnabled(),
 		Prometheus: c.GetMonitoringConfig().GetManagedPrometheusConfig().GetEnabled(), Ingress: !addons.GetHttpLoadBalancing().GetDisabled(),

@@ -43,6 +43,7 @@ type Cluster struct {
 
 	NodeRange, ServiceRange netip.Prefix
 	Address                 netip.Addr // the API's, as seen from within
+	DualStack               bool
 
 	Groups []Group
 	// Patterns are, for each zone, the nodes that Autopilot or auto-provisioning makes for pods.

@@ -45,9 +45,13 @@ var etcdArguments = []string{
 }
 
 func apiServerArguments(cluster controlplane.Cluster, port int) []string {
+	services := cluster.ServiceRange.String()
+	if cluster.DualStack {
+		services += ",2001:db8::/112" // reserved for documentation
+	}
 	return []string{
 		"--etcd-servers=unix://" + etcdSocket, "--bind-address=127.0.0.1", "--secure-port=" + strconv.Itoa(port),
-		"--advertise-address=" + cluster.Address.String(), "--service-cluster-ip-range=" + cluster.ServiceRange.String(),
+		"--advertise-address=" + cluster.Address.String(), "--service-cluster-ip-range=" + services,
 		"--tls-cert-file=own.crt", "--tls-private-key-file=own.key", "--egress-selector-config-file=egress.json",
 
 		"--authorization-mode=RBAC", "--token-auth-file=tokens.csv",
