@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"time"
 )
 
 // Client calls one API server.
@@ -132,41 +131,4 @@ type Meta struct {
 // Path returns where a namespaced object is, given its API's path and its resource.
 func (m Meta) Path(api, resource string) string {
 	return api + "/namespaces/" + m.Namespace + "/" + resource + "/" + m.Name
-}
-
-const retryAfter = time.Second
-
-// Watch shows handle each object of a collection, and then each change, until ctx ends.
-// Soon after handle has failed, it is shown every object again.
-func Watch[T any](ctx context.Context, c Client, path string, handle func(object T, gone bool) error) {
-	for {
-		watchOnce(ctx, c, path, handle)
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(retryAfter / 10):
-		}
-	}
-}
-
-func watchOnce[T any](ctx context.Context, c Client, path string, handle func(T, bool) error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	body, err := c.open(ctx, http.MethodGet, path+"?watch=true&resourceVersion=0", "", nil)
-	if err != nil {
-		return
-	}
-	defer func() { _ = body.Close() }()
-	for events := json.NewDecoder(body); ; {
-		var event struct {
-			Type   string
-			Object T
-		}
-		if events.Decode(&event) != nil || event.Type == "ERROR" {
-			return
-		}
-		if handle(event.Object, event.Type == "DELETED") != nil {
-			time.AfterFunc(retryAfter, cancel)
-		}
-	}
 }
