@@ -64,7 +64,12 @@ func (p *plane) start(found programs, cluster controlplane.Cluster, ca *clusterc
 		func() error { return g.await(found[apiServer], answers("/readyz")) },
 		func() error { return g.start(found[controllerManager], controllerManagerArguments...) },
 		func() error { return g.start(found[scheduler], schedulerArguments...) },
-		func() (err error) { p.Cloud, err = standin.Start(g.ctx, p.api, cluster); return err },
+		func() (err error) {
+			if p.Cloud, err = standin.Start(g.ctx, p.api, cluster); err != nil {
+				return fmt.Errorf("%s did not take the cluster's first objects: %w", found[apiServer], err)
+			}
+			return nil
+		},
 		// No pod can be made before its service account is.
 		func() error {
 			return g.await(found[controllerManager], answers("/api/v1/namespaces/default/serviceaccounts/default"))

@@ -84,7 +84,7 @@ func (r *Router) find(target string) (controlplane.Endpoint, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return found[0], fmt.Errorf("%s is the endpoint of both %s and %s: use another of their endpoints, or make them again with --kubernetes",
+		return found[0], fmt.Errorf("%s is the endpoint of both %s and %s: use another of their endpoints",
 			host, found[0].Cluster.Name, found[1].Cluster.Name)
 	case gke.IsMadeUpAddress(inside.Key{}, host) || isDNS:
 		return controlplane.Endpoint{}, fmt.Errorf("no cluster of this emulator has the endpoint %s", host)
