@@ -22,7 +22,7 @@ const fakes, validation = "fakes", "validation"
 // layers lists the folders from the top down. A package imports, itself or through others, only
 // its own layer and those below. It belongs to the longest folder that holds it.
 var layers = [][]string{
-	{"cmd", "benchmarks", "docs", "compat", "internal/testkit"},
+	{"cmd", "benchmarks", "docs", "compat", "internal/testkit", "server/servertest"},
 	{"internal/launch", "internal/triage"},
 	{"server"},
 	{"internal/triage/replay", "internal/triage/paste", "internal/triage/recording", "internal/triage/report", "internal/triage/placeholder"},
@@ -64,7 +64,8 @@ func depthOf(name string) int {
 
 func mayReach(name, imported string) bool {
 	for folder, others := range forbidden {
-		if within(name, folder) && slices.ContainsFunc(others, func(other string) bool { return within(imported, other) }) {
+		// servertest is to a Go test what cmd is to a shell: it hands the server its Kubernetes back end.
+		if within(name, folder) && name != "server/servertest" && slices.ContainsFunc(others, func(other string) bool { return within(imported, other) }) {
 			return false
 		}
 	}

@@ -18,7 +18,8 @@ import (
 
 type checkFlags struct {
 	verdictFlags
-	options repro.CheckOptions
+	options    repro.CheckOptions
+	kubernetes kubernetesFlag
 }
 
 func checkCommand() *cobra.Command {
@@ -51,6 +52,7 @@ The exit status is 0 if all is well, 1 on a symptom, and 2 with cannot-tell or a
 		return nil
 	})
 	flags.BoolVar(&f.options.Strict, "strict", false, strictUsage)
+	f.kubernetes.register(flags)
 	flags.StringVar(&f.options.Then, "then", "", "apply a second step, with the files of this `folder` in place of the configuration's")
 	return command
 }
@@ -71,7 +73,10 @@ func withTerraformSpelling(args []string) []string {
 	return args
 }
 
-func (f *checkFlags) run(command *cobra.Command, folder string) error {
+func (f *checkFlags) run(command *cobra.Command, folder string) (err error) {
+	if f.options.Kubernetes, err = f.kubernetes.find(); err != nil {
+		return err
+	}
 	for i, argument := range f.options.Variables {
 		if path, isFile := strings.CutPrefix(argument, varFile); isFile {
 			found, err := locate(path, folder)
@@ -82,7 +87,6 @@ func (f *checkFlags) run(command *cobra.Command, folder string) error {
 		}
 	}
 	if f.options.Then != "" {
-		var err error
 		if f.options.Then, err = locate(f.options.Then, folder); err != nil {
 			return fmt.Errorf("--then: %w", err)
 		}
