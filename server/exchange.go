@@ -21,6 +21,9 @@ type Exchange struct {
 	Write    bool      `json:"write"`           // whether it can change anything
 	Status   int       `json:"status"`          // the HTTP status, or its equivalent over gRPC
 	Error    string    `json:"error,omitempty"` // a refusal's message
+	// OperationError is what the operation or job of an accepted request ends in, as soon as that is settled.
+	// Journal shows a later cause too, such as a cancellation; OnExchange is not called again.
+	OperationError string `json:"operationError,omitempty"`
 
 	// For Dataproc's and GKE's writes: the request, and the resource as the rules left it.
 	Sent     json.RawMessage `json:"sent,omitempty"`
@@ -51,7 +54,7 @@ func exchangeOf(entry *journal.Entry) Exchange {
 	e := entry.Explained()
 	exchange := Exchange{
 		Sequence: e.Sequence, Time: e.Time, API: e.API, Protocol: e.Protocol, Method: e.Method, Path: e.Path, Project: e.Project,
-		Resource: e.Resource, Write: e.Write, Status: e.Status, Error: e.Error, Sent: e.Sent, Stored: e.Stored,
+		Resource: e.Resource, Write: e.Write, Status: e.Status, Error: e.Error, OperationError: e.OperationError, Sent: e.Sent, Stored: e.Stored,
 	}
 	for _, f := range e.Findings {
 		exchange.Findings = append(exchange.Findings, Finding(f))

@@ -89,7 +89,11 @@ func (s *Server) transact(call *api.Call, entry *journal.Entry, effect fault.Eff
 			*entry.Notes = finding.Notes{} // this may be a second run
 			defer func() { entry.BytesRead = tx.BytesRead() }()
 		}
-		return noteForgetting(tx, call, handle(tx))
+		if err := handle(tx); err != nil {
+			return noteForgetting(tx, call, err)
+		}
+		s.recordWork(tx, entry)
+		return nil
 	})
 	if err != nil {
 		return apierror.From(err)
@@ -99,7 +103,7 @@ func (s *Server) transact(call *api.Call, entry *journal.Entry, effect fault.Eff
 
 // noteForgetting tells a client that the operation which it misses may be one that its project has forgotten.
 func noteForgetting(tx *state.Tx, call *api.Call, err error) error {
-	if err == nil || !tx.HasForgotten() || names.Segment(call.Target, "operations") == "" {
+	if !tx.HasForgotten() || names.Segment(call.Target, "operations") == "" {
 		return err
 	}
 	refusal := *apierror.From(err)

@@ -13,6 +13,7 @@ import (
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/front/api"
 	"github.com/emulator/emulator/internal/store/journal"
+	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/schema"
 )
@@ -42,9 +43,6 @@ func (s *Server) record(ctx context.Context, call *api.Call, entry *journal.Entr
 		}
 		entry.Notes.Rejected(refusal)
 	}
-	if doom := s.faults.Doom(call); refusal == nil {
-		entry.OperationError = cmp.Or(entry.Notes.Refusal(), doom)
-	}
 	s.journal.Add(entry)
 	if logger := s.options.Logger; logger != nil {
 		logger.LogAttrs(ctx, slog.LevelInfo, "request",
@@ -53,6 +51,14 @@ func (s *Server) record(ctx context.Context, call *api.Call, entry *journal.Entr
 	}
 	if s.options.OnExchange != nil {
 		s.options.OnExchange(exchangeOf(entry))
+	}
+}
+
+// recordWork tells the journal what a request has started, and whether a rule or a fault has settled that it fails.
+func (s *Server) recordWork(tx *state.Tx, entry *journal.Entry) {
+	if work, found := tx.Started(); found {
+		failure := cmp.Or(tx.OperationFailure, tx.JobFailure, &state.Failure{})
+		s.journal.Start(entry, work, cmp.Or(entry.Notes.Refusal(), failure.Message))
 	}
 }
 

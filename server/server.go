@@ -35,6 +35,7 @@ import (
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/server/internal/control"
 	"github.com/emulator/emulator/server/internal/endpoint"
+	"github.com/emulator/emulator/server/internal/fault"
 	"github.com/emulator/emulator/server/internal/proxy"
 )
 
@@ -73,7 +74,7 @@ type Server struct {
 	era     era.Month
 	world   *state.World
 	journal journal.Journal
-	faults  control.Faults
+	faults  fault.Set
 	budget  *budget.Budget
 	panel   *control.Panel
 
@@ -114,7 +115,7 @@ func New(options Options) (*Server, error) {
 	}
 	s.world = state.New(state.Config{
 		Seed: options.Seed, FixedTime: options.FixedTime, OperationTime: options.OperationTime, Handlers: handlers,
-		Strict: options.Strict, Kubernetes: options.Kubernetes != nil, OnPanic: s.logPanic,
+		Strict: options.Strict, Kubernetes: options.Kubernetes != nil, OnPanic: s.logPanic, OnFailure: s.journal.Fail,
 	})
 	s.rest = &rest.Front{
 		Router: router(), Intercept: s.intercept, Lenient: options.Lenient, ProjectID: s.world.ProjectID, Budget: s.budget,

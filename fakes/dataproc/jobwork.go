@@ -45,6 +45,7 @@ func markActive(tx *state.Tx, name string, j *pb.Job) {
 // runJob stores a pending job and sets it going. Args say who waits for it.
 func runJob(tx *state.Tx, p place, j *pb.Job, args map[string]string) {
 	name := jobs.name(p, j.GetReference().GetJobId())
+	tx.NoteStart(name)
 	jobs.store(tx, name, j)
 	markActive(tx, name, j)
 	tx.Schedule(state.Event{Kind: jobStarts, Name: name, Due: tx.Now})
@@ -119,8 +120,10 @@ func endJob(tx *state.Tx, e *state.Event) {
 	case failure.Code == codes.Canceled:
 		enterJob(tx, job, pb.JobStatus_CANCEL_STARTED, "")
 		enterJob(tx, job, pb.JobStatus_CANCELLED, "")
+		tx.NoteFailure(e.Name, "The job was cancelled.")
 	default:
 		enterJob(tx, job, pb.JobStatus_ERROR, failure.Message)
+		tx.NoteFailure(e.Name, failure.Message)
 	}
 	job.Done = true
 	endApplication(job)

@@ -31,7 +31,9 @@ func newOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation 
 
 // draftOperation returns an operation that is not stored yet.
 func draftOperation(tx *state.Tx, p place, metadata proto.Message) *lro.Operation {
-	return &lro.Operation{Name: operations.name(p, tx.Mint().UUID("operation")), Metadata: schema.Pack(metadata)}
+	name := operations.name(p, tx.Mint().UUID("operation"))
+	tx.NoteStart(name)
+	return &lro.Operation{Name: name, Metadata: schema.Pack(metadata)}
 }
 
 // scheduleEnd has an operation end when the request's operation time has passed.
@@ -78,6 +80,7 @@ func conclude[M any, PM message[M]](tx *state.Tx, operation *lro.Operation, fail
 	operation.Done = true
 	if failure != nil {
 		operation.Result = &lro.Operation_Error{Error: failure.Err().Proto()}
+		tx.NoteFailure(name, failure.Message)
 	} else {
 		operation.Result = &lro.Operation_Response{Response: pack(response)}
 	}

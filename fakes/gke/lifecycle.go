@@ -34,11 +34,12 @@ func start(tx *state.Tx, a address, kind pb.Operation_Type, before, after *pb.Cl
 	markBusy(after, findPool(after, a.pool), kind)
 
 	operation := newOperation(tx, a, kind)
+	key := a.under("operations") + operation.GetName()
+	tx.NoteStart(key)
 	if kind == pb.Operation_CREATE_CLUSTER && tx.TakesNoTime() {
 		// The same end as the event's, without storing and reading back what nobody can see.
 		after = finish(tx, a, rule.Copy(operation), after)
 	} else {
-		key := a.under("operations") + operation.GetName()
 		operations.Put(tx, key, operation)
 		tx.Schedule(state.Event{Kind: operationEnds, Name: turn, Due: tx.Finish(), Args: map[string]string{"operation": key, "pool": a.pool}})
 	}
@@ -72,12 +73,12 @@ func endOperation(tx *state.Tx, e *state.Event) {
 // finish stores an operation as done, and returns the cluster that it leaves; nil
 // if that is gone. The provider sees a failure only in statusMessage.
 func finish(tx *state.Tx, a address, o *pb.Operation, cluster *pb.Cluster) *pb.Cluster {
-	kind, failure := o.GetOperationType(), tx.OperationFailure
+	key, kind, failure := a.under("operations")+o.GetName(), o.GetOperationType(), tx.OperationFailure
 	o.Status, o.EndTime, o.Progress = pb.Operation_DONE, tx.Now.Format(timeLayout), progress(kind, findPool(cluster, a.pool))
 	if failure != nil {
 		o.StatusMessage, o.Detail, o.Error, o.ClusterConditions = failure.Message, failure.Message, failure.Err().Proto(), conditionsOf(failure)
+		tx.NoteFailure(key, failure.Message)
 	}
-	key := a.under("operations") + o.GetName()
 	operations.Put(tx, key, o)
 	operations.Retire(tx, key)
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/emulator/emulator/internal/explain/finding"
+	"github.com/emulator/emulator/internal/store/state"
 	"github.com/emulator/emulator/internal/wire/apierror"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/schema"
@@ -25,7 +26,7 @@ type Exchange struct {
 	Write    bool      `json:"write"`
 	Status   int       `json:"status"` // the HTTP status, or its equivalent over gRPC
 	Error    string    `json:"error,omitempty"`
-	// OperationError is what the operation or job of an accepted request ends in, where that is settled at its start.
+	// OperationError is what the operation or job of an accepted request ends in, as soon as that is settled.
 	OperationError string `json:"operationError,omitempty"`
 
 	// For Dataproc's and GKE's writes: the request, and the resource as the rules left it.
@@ -41,6 +42,9 @@ type Entry struct {
 	RequestType *schema.Message
 	Version     string
 	BytesRead   int // of the stored objects that the notes may hold on to
+
+	work         state.Work // that the request started
+	earlyFailure string     // of that work, until the entry is added; under the journal's lock
 
 	size     int
 	digested atomic.Pointer[digest]
@@ -68,7 +72,7 @@ func (e *Entry) Explained() (exchange Exchange) {
 // estimateSize estimates the memory that an entry holds. Its notes keep the decoded request, with a struct for each object.
 func (e *Entry) estimateSize() int {
 	const entrySize, notesSize, structSize = 512, 4096, 128
-	size := entrySize + len(e.Project) + len(e.Resource) + len(e.Path) + len(e.Error) + len(e.OperationError)
+	size := entrySize + len(e.Project) + len(e.Resource) + len(e.Path) + len(e.Error) + len(e.work.Name)
 	if e.RequestType != nil {
 		size += notesSize
 	}

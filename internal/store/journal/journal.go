@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sort"
 	"sync"
+
+	"github.com/emulator/emulator/internal/store/state"
 )
 
 // A project keeps this many writes and as many reads, and about MaxBytes of each
@@ -28,6 +30,7 @@ type Journal struct {
 	sequence uint64 // one order for all projects, so that they can be listed together
 	rings    map[ringKey]*ring
 	bytes    int
+	awaited  map[state.Work]*Entry // those that have started work and are yet to be added
 }
 
 type ringKey struct {
@@ -48,6 +51,11 @@ func (j *Journal) Add(e *Entry) {
 	e.size = e.estimateSize()
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	j.stopAwaiting(e)
+	if e.Outcome() == Succeeded {
+		e.OperationError = e.earlyFailure
+	}
+	e.size += len(e.OperationError)
 	j.sequence++
 	e.Sequence = j.sequence
 	r := j.ring(ringKey{e.Project, e.Write})

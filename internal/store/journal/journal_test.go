@@ -10,6 +10,7 @@ import (
 
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/explain/rule"
+	"github.com/emulator/emulator/internal/store/state"
 )
 
 func sequences(exchanges []*Entry, _ int) (numbers []uint64) {
@@ -92,6 +93,33 @@ func TestTheTallyCountsWhatIsKept(t *testing.T) {
 		if got := j.Tally(project); got != want {
 			t.Errorf("project %q has %+v, want %+v", project, got, want)
 		}
+	}
+}
+
+func TestFailedWorkMarksOnlyTheRequestThatStartedIt(t *testing.T) {
+	var j Journal
+	start := func(name string, epoch uint64) *Entry {
+		e := &Entry{Exchange: Exchange{Project: "p", Write: true}}
+		j.Start(e, state.Work{Project: "p", Name: name, Epoch: epoch}, "")
+		return e
+	}
+	j.Add(start("taken again", 1))
+	j.Add(start("taken again", 1))
+	j.Add(start("loaded over", 0))
+	overtaken := start("overtaken", 1)
+	for _, name := range []string{"taken again", "loaded over", "overtaken"} {
+		j.Fail(state.Work{Project: "p", Name: name, Epoch: 1}, name)
+		j.Fail(state.Work{Project: "p", Name: name, Epoch: 1}, "a second cause")
+	}
+	j.Add(overtaken)
+	entries, _ := j.List(Query{})
+	for i, want := range []string{"", "taken again", "", "overtaken"} {
+		if got := entries[i].OperationError; got != want {
+			t.Errorf("entry %d fails with %q, want %q", i, got, want)
+		}
+	}
+	if got := j.Tally("p").Writes; got != (Counts{Succeeded: 2, Failed: 2}) || len(j.awaited) > 0 {
+		t.Errorf("the counts are %+v, and %d entries are awaited", got, len(j.awaited))
 	}
 }
 

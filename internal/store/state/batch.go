@@ -16,6 +16,8 @@ type batch struct {
 	shared    *btree.BTreeG[*row] // and with its own changes
 	changes   []change
 	bytesRead int
+	started   Work
+	failed    []failedWork
 }
 
 func (w *World) newBatch() *batch {
@@ -64,6 +66,11 @@ func (b *batch) commit() bool {
 	}
 	for _, tx := range b.members {
 		b.world.publish(tx.project, tx.draft)
+	}
+	if tell := b.world.config.OnFailure; tell != nil {
+		for _, f := range b.failed {
+			tell(f.Work, f.message)
+		}
 	}
 	return true
 }

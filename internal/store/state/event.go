@@ -98,6 +98,15 @@ func (w *World) catchUp(p *project) {
 	}
 }
 
+// CatchUp runs the due events of one project, or with "" of all, and waits for none.
+func (w *World) CatchUp(projectID string) {
+	if projectID == "" {
+		w.catchUpAll()
+	} else if p := w.find(projectID); p != nil {
+		w.catchUp(p)
+	}
+}
+
 func (w *World) catchUpAll() {
 	for _, p := range w.busyProjects() {
 		w.catchUp(p)

@@ -36,6 +36,8 @@ type Config struct {
 
 	// OnPanic is told of a panic in a request or an event, while its stack still stands.
 	OnPanic func(cause any)
+	// OnFailure is told of work that was stored as failed. It runs under the project's lock, and must not call the world.
+	OnFailure func(work Work, message string)
 }
 
 // World is the projects of one emulator.

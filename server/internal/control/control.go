@@ -26,7 +26,7 @@ type Panel struct {
 	Era     era.Month
 	World   *state.World
 	Journal *journal.Journal
-	Faults  *Faults
+	Faults  *fault.Set
 
 	// The rest is for the routes alone.
 	AllowHosts    []string
@@ -34,9 +34,8 @@ type Panel struct {
 	CACertificate func() ([]byte, error)
 	Replay        func(*http.Request) (any, error)
 
-	runOnce  sync.Once
-	run      string
-	failures knownFailures
+	runOnce sync.Once
+	run     string
 }
 
 // Reset forgets a project's resources, journal, faults, clock and operation time.
@@ -50,6 +49,7 @@ func (p *Panel) Reset(project string) {
 // Entries is Journal.List.
 func (p *Panel) Entries(query journal.Query) (entries []*journal.Entry, dropped int) {
 	query.Project = p.World.ProjectID(query.Project)
+	p.World.CatchUp(query.Project) // work may have failed since the last request
 	return p.Journal.List(query)
 }
 

@@ -15,7 +15,6 @@ func (p *Panel) getJournal(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.noteLateFailures(r.project)
 	entries, dropped := p.Entries(query)
 	brief := r.isOn("brief")
 	r.stream(func(out *jsonstream.Writer) {

@@ -3,6 +3,7 @@ package control_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/emulator/emulator/internal/testkit/apitest"
@@ -22,7 +23,11 @@ var stopped = time.Date(2026, 12, 1, 9, 30, 0, 0, time.UTC)
 
 // slow returns an emulator with a cluster of each API, whose later operations take an hour.
 func slow(t *testing.T, clock time.Time) apitest.Client {
-	c := apitest.New(t, servertest.StartWith(t, server.Options{FixedTime: clock}), "dataproc")
+	s, err := server.New(server.Options{FixedTime: clock})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := apitest.New(t, s, "dataproc")
 	c.Do("POST", region+"/clusters", `{"clusterName": "c", "labels": {"a": "b"},
 		"config": {"auxiliaryNodeGroups": [{"nodeGroupId": "drivers", "nodeGroup": {"roles": ["DRIVER"], "nodeGroupConfig": {"numInstances": 2}}}]}}`)
 	c.Do("POST", region+"/workflowTemplates", `{"id": "flow", "dagTimeout": "600s", `+workflow+`}`)
@@ -54,6 +59,7 @@ func TestWorkThatFailsLaterFailsItsRequest(t *testing.T) {
 		"a workflow":   {"dataproc", "POST", region + "/workflowTemplates:instantiateInline", `{` + workflow + `}`, cancel, "cancelled"},
 		"a timeout":    {"dataproc", "POST", region + "/workflowTemplates/flow:instantiate", `{}`, doing("POST", "/_emulator/clock", `{"advance": "11m"}`), "time"},
 		"a job":        {"dataproc", "POST", region + "/jobs:submitAsOperation", job, cancel, "cancelled"},
+		"a bare job":   {"dataproc", "POST", region + "/jobs:submit", job, doing("POST", region+"/jobs/j:cancel", "{}"), "cancelled"},
 		"its cluster":  {"dataproc", "POST", region + "/jobs:submit", job, doing("DELETE", region+"/clusters/c", ""), "deleted"},
 		"a pool":       {"container", "PUT", web + "/nodePools/default-pool", `{"imageType": "UBUNTU_CONTAINERD"}`, abort, "aborted"},
 		"by its cluster": {
@@ -66,23 +72,49 @@ func TestWorkThatFailsLaterFailsItsRequest(t *testing.T) {
 				operation := c.Do(tc.verb, tc.path, tc.body).Get("name").Text
 				c.Get("/_emulator/journal?outcome=failed").Has(apitest.Want{"exchanges": "[]"})
 				tc.end(c, operation)
+				c.Get("/_emulator/overview").Has(apitest.Want{"requests.writes.failed": "1"})
 				failed := c.Get("/_emulator/journal?outcome=failed").Has(apitest.Want{"exchanges[0].sequence": "4", "exchanges[1]": ""})
 				if got := failed.At("exchanges[0].operationError").Text; !strings.Contains(got, tc.want) {
 					t.Errorf("it fails with %q, want %q", got, tc.want)
 				}
-				c.Get("/_emulator/journal")
 				c.Get("/_emulator/overview").Has(apitest.Want{"requests.writes.failed": "1"})
 			})
 		}
 	}
 }
 
-func TestOfTwoLikeRequestsOnlyTheClockTellsWhichFailed(t *testing.T) {
-	for clock, want := range map[time.Time]string{{}: "4", stopped: ""} {
+func TestOfTwoLikeRequestsTheRightOneFails(t *testing.T) {
+	for _, clock := range []time.Time{{}, stopped} {
 		c := slow(t, clock)
 		first := c.Do("POST", region+"/workflowTemplates/flow:instantiate", `{}`).Get("name").Text
 		c.Do("POST", region+"/workflowTemplates/flow:instantiate", `{}`)
 		cancel(c, first)
-		c.Get("/_emulator/journal?outcome=failed").Has(apitest.Want{"exchanges[0].sequence": want, "exchanges[1]": ""})
+		c.Get("/_emulator/journal?outcome=failed").Has(apitest.Want{"exchanges[0].sequence": "4", "exchanges[1]": ""})
+	}
+}
+
+func TestAFaultFailsOnlyARequestThatStartsWork(t *testing.T) {
+	s := servertest.StartWith(t, server.Options{OperationTime: time.Hour})
+	if _, err := s.AddFault(server.Fault{Times: 2, FailOperation: &server.Status{Message: "No luck."}}); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		apitest.New(t, s, "dataproc").Do("POST", region+"/clusters?requestId=once", `{"clusterName": "c"}`)
+	}
+	if got := s.Journal("p"); got[0].OperationError != "No luck." || got[1].OperationError != "" {
+		t.Errorf("the request fails with %q, and its repetition with %q", got[0].OperationError, got[1].OperationError)
+	}
+}
+
+func TestATimeoutShowsWithNoFurtherRequest(t *testing.T) {
+	for route, want := range map[string]apitest.Want{
+		"overview": {"requests.writes.failed": "1"}, "journal?project=p&outcome=failed": {"exchanges[0].sequence": "4"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			c := slow(t, time.Time{})
+			c.Do("POST", region+"/workflowTemplates/flow:instantiate", `{}`)
+			time.Sleep(11 * time.Minute) // Advance would run what is due
+			c.Get("/_emulator/" + route).Has(want)
+		})
 	}
 }

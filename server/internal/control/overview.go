@@ -24,6 +24,7 @@ func (p *Panel) getOverview(r *request) (any, error) {
 	projects := append(append([]string{}, p.World.Projects()...), p.Journal.Projects()...)
 	slices.Sort(projects)
 	projects = slices.DeleteFunc(slices.Compact(projects), func(id string) bool { return id == "" })
+	p.World.CatchUp(r.project)
 	now, _ := p.Clock(r.project)
 	return overview{
 		Run: p.run, Now: now, Requests: p.Journal.Tally(r.project),
