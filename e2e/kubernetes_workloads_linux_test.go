@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -108,6 +109,21 @@ func TestKubernetesOnAutopilotMakesNodesForPods(t *testing.T) {
 	k.do("rollout status deployment/web")
 	k.await("get pod gpu"+scheduling, "Running")
 	k.await("get pod wrong"+scheduling, "didn't match Pod's node affinity/selector")
+}
+
+// A pod may change again before its toleration arrives, and is then seen twice without one.
+func TestKubernetesGivesAnArmPodOneToleration(t *testing.T) {
+	t.Parallel()
+	k := newGKEProject(t).create("c", "")
+	k.apply(podManifest("first", ""))
+	k.await("get pod first"+scheduling, "Running") // so the scheduler is at work
+	const count = 200 // enough for the stand-in to fall behind
+	k.apply(`{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: arm}, spec: {replicas: ` + strconv.Itoa(count) + `, selector: {matchLabels: {app: arm}},
+  template: {metadata: {labels: {app: arm}}, spec: {containers: [{name: c, image: i}], nodeSelector: {kubernetes.io/arch: arm64}}}}}`)
+	const tolerations = `get pods -o jsonpath={.items[*].spec.tolerations[?(@.value=="arm64")].value}`
+	all := strings.TrimSpace(strings.Repeat("arm64 ", count))
+	k.await(tolerations, all)
+	k.wantOutput(tolerations, all)
 }
 
 func TestKubernetesScalesAPoolUpForAPodThatSuitsIt(t *testing.T) {

@@ -97,13 +97,15 @@ func SetStatus[T any](ctx context.Context, c Client, path string, read Meta, sta
 	}{Meta{ResourceVersion: read.ResourceVersion}, status}))
 }
 
-// Append adds an item to the list at a JSON pointer within an object.
-func Append[T any](ctx context.Context, c Client, path, pointer string, item T) error {
-	return ignoreStale(send(ctx, c, http.MethodPatch, path, "application/json-patch+json", []struct {
-		Op    string `json:"op"`
-		Path  string `json:"path"`
-		Value T      `json:"value"`
-	}{{"add", pointer + "/-", item}}))
+// Append adds an item to the list at a JSON pointer within an object, unless that has changed since it was read.
+func Append[T any](ctx context.Context, c Client, path string, read Meta, pointer string, item T) error {
+	value, err := json.Marshal(item)
+	if err != nil {
+		return err
+	}
+	return ignoreStale(send(ctx, c, http.MethodPatch, path, "application/json-patch+json", json.RawMessage(fmt.Sprintf(
+		`[{"op": "replace", "path": "/metadata/resourceVersion", "value": %q}, {"op": "add", "path": %q, "value": %s}]`,
+		read.ResourceVersion, pointer+"/-", value))))
 }
 
 // Delete removes an object at once. With a uid, it leaves a later one of the same name alone.

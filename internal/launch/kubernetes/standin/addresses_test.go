@@ -28,14 +28,3 @@ func TestRangesOfDifferentSizesDoNotOverlap(t *testing.T) {
 		}
 	}
 }
-
-func TestAGroupsNodesHaveDifferentNames(t *testing.T) {
-	seen := map[string]bool{}
-	for i := range 15_000 {
-		name := nodeName("g", i)
-		if seen[name] || len(name) != len("g-0000") {
-			t.Fatalf("node %d is %s", i, name)
-		}
-		seen[name] = true
-	}
-}

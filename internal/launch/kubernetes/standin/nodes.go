@@ -60,10 +60,10 @@ func nodeName(group string, index int) string {
 func (c *Cloud) Follow(groups []controlplane.Group) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if reflect.DeepEqual(groups, c.groups) {
+	if c.inStep && reflect.DeepEqual(groups, c.groups) {
 		return nil
 	}
-	c.groups = nil // until all is done
+	c.groups, c.inStep = nil, false // until all is done
 	wanted := c.wantedNodes(groups)
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		if err := c.putNode(name, wanted[name], c.nodes[name].isAdded); err != nil {
@@ -77,7 +77,7 @@ func (c *Cloud) Follow(groups []controlplane.Group) error {
 			}
 		}
 	}
-	c.groups = groups
+	c.groups, c.inStep = groups, true
 	return nil
 }
 

@@ -22,6 +22,7 @@ type Cloud struct {
 
 	mu      sync.Mutex
 	groups  []controlplane.Group // as last followed
+	inStep  bool                 // the nodes are those of the groups
 	nodes   map[string]machine
 	retired map[string]bool // the nodes that were removed
 	added   additions

@@ -67,5 +67,6 @@ func (p pod) lacksArmToleration() bool {
 
 // tolerateArm does what GKE's guide to Arm workloads promises a pod that selects Arm nodes.
 func (c *Cloud) tolerateArm(p pod) error {
-	return kubeapi.Append(c.ctx, c.api, p.Metadata.Path(core, "pods"), "/spec/tolerations", controlplane.Taint{Key: archLabel, Value: arm, Effect: "NoSchedule"})
+	tolerated := controlplane.Taint{Key: archLabel, Value: arm, Effect: "NoSchedule"}
+	return kubeapi.Append(c.ctx, c.api, p.Metadata.Path(core, "pods"), p.Metadata, "/spec/tolerations", tolerated)
 }
