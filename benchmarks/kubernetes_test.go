@@ -94,11 +94,3 @@ func bareStart(b *testing.B) time.Duration {
 	}
 	return time.Since(began)
 }
-
-func freeAddress(b *testing.B) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil || listener.Close() != nil {
-		b.Fatalf("no port is free: %v", err)
-	}
-	return listener.Addr().String()
-}

@@ -2,7 +2,6 @@ package benchmarks
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -42,16 +41,10 @@ type process struct {
 // start runs a command, with a free address as its last argument.
 func start(b *testing.B, w workload, command ...string) process {
 	b.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		b.Fatal(err)
-	}
-	address := listener.Addr().String()
+	address := freeAddress(b)
 	p := process{Cmd: exec.Command(command[0], append(slices.Clone(command[1:]), address)...), address: address, send: w.over(client, address)}
 	began := time.Now()
-	if err := cmp.Or(listener.Close(), p.Start()); err != nil {
-		b.Fatal(err)
-	}
+	check(b, p.Start())
 	b.Cleanup(p.stop)
 	for ; time.Since(began) < time.Minute; time.Sleep(200 * time.Microsecond) {
 		if status, _ := w.read(p.send, -1); status != 0 {
@@ -61,6 +54,13 @@ func start(b *testing.B, w workload, command ...string) process {
 	}
 	b.Fatalf("%s did not answer", command[0])
 	return p
+}
+
+func freeAddress(b *testing.B) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(b, err)
+	check(b, listener.Close())
+	return listener.Addr().String()
 }
 
 func (p process) stop() {

@@ -38,9 +38,7 @@ func (w *workspace) serveKubernetes() served {
 	if s.url, listens = strings.CutPrefix(strings.TrimSpace(line), "listening on "); !listens {
 		w.t.Fatalf("the emulator says %q", line)
 	}
-	w.prefix = nil
-	printed := w.run(emulatorBinary(w.t), "env", "--url", s.url, "--format", "github")
-	w.env = append(w.env, strings.Split(strings.TrimSpace(printed.stdout), "\n")...)
+	w.pointAt(s.url)
 	return s
 }
 

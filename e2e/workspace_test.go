@@ -39,14 +39,20 @@ func newWorkspace(t *testing.T, runFlags ...string) *workspace {
 	return w
 }
 
-// attach points later commands at an emulator that the test can steer, through "emulator env".
+// attach points later commands at an emulator that the test can steer.
 func (w *workspace) attach(flags ...string) *servertest.Emulator {
 	w.t.Helper()
 	emulator := servertest.Start(w.t)
-	w.prefix = nil
-	printed := w.run(append([]string{emulatorBinary(w.t), "env", "--url", emulator.URL(), "--format", "github"}, flags...)...)
-	w.env = append(w.env, strings.Split(strings.TrimSpace(printed.stdout), "\n")...)
+	w.pointAt(emulator.URL(), flags...)
 	return emulator
+}
+
+// pointAt gives later commands what "emulator env" prints, in place of an emulator of their own.
+func (w *workspace) pointAt(url string, flags ...string) {
+	w.t.Helper()
+	w.prefix = nil
+	printed := w.run(append([]string{emulatorBinary(w.t), "env", "--url", url, "--format", "github"}, flags...)...)
+	w.env = append(w.env, strings.Split(strings.TrimSpace(printed.stdout), "\n")...)
 }
 
 func (w *workspace) write(name, content string) string {

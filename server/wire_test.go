@@ -186,7 +186,7 @@ func TestMethodOverride(t *testing.T) {
 	}
 }
 
-func TestAReadSeesEachChangeThoughAnswersAreReused(t *testing.T) {
+func TestAReadSeesWhatEachControlRouteChanges(t *testing.T) {
 	r := start(t)
 	r.dataproc.With(api.OperationTimeHeader, "1m").Do("POST", clusters, `{"clusterName": "c"}`)
 	saved := r.snapshot()

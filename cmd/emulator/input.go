@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,10 +23,16 @@ func openInput(command *cobra.Command, path string) (input io.ReadCloser, name s
 }
 
 // printable makes an error that quotes a stranger's text safe for a terminal.
-func printable(err error) error {
-	lines := strings.Split(report.RedactText(err.Error()), "\n")
+func printable(err error) error { return printableError{err} }
+
+type printableError struct{ cause error }
+
+func (e printableError) Unwrap() error { return e.cause }
+
+func (e printableError) Error() string {
+	lines := strings.Split(report.RedactText(e.cause.Error()), "\n")
 	for i := range lines {
 		lines[i] = report.Printable(lines[i])
 	}
-	return errors.New(strings.Join(lines, "\n"))
+	return strings.Join(lines, "\n")
 }

@@ -107,16 +107,10 @@ func replayFile(command *cobra.Command, path string, options replay.Options) (re
 	defer func() { _ = input.Close() }()
 	options.File, options.FiledUnder = path, agreement.MonthOf(path)
 	if result, err = replay.Run(command.Context(), input, options); err != nil {
-		return nil, name, fmt.Errorf("%s: %w", report.Printable(name), printableError{err})
+		return nil, name, fmt.Errorf("%s: %w", report.Printable(name), printable(err))
 	}
 	return result, name, nil
 }
-
-// printableError prints as printable does, and still has its cause.
-type printableError struct{ error }
-
-func (e printableError) Error() string { return printable(e.error).Error() }
-func (e printableError) Unwrap() error { return e.error }
 
 // measure replays each recording on an emulator of its own.
 func (f replayFlags) measure(command *cobra.Command, paths []string, options replay.Options) error {

@@ -141,3 +141,56 @@ func TestOneEmulatorToAStateFile(t *testing.T) {
 		})
 	}
 }
+
+func TestStateIsSavedWhileServing(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	s := serveForTest(t, folder, "--state", "state.json")
+	s.create(t, "kept")
+	waitForSave(t, filepath.Join(folder, "state.json"))
+	s.kill()
+	serveForTest(t, folder, "--state", "state.json").succeeds(t, http.MethodGet, clustersPath+"/kept", "")
+}
+
+func TestKillDuringASaveLeavesTheOldFileWhole(t *testing.T) {
+	t.Parallel()
+	for range 20 { // a kill that comes after the save proves nothing
+		folder := t.TempDir()
+		path := filepath.Join(folder, "state.json")
+		s := serveForTest(t, folder, "--state", path)
+		s.create(t, "old")
+		s.terminate(t)
+		old, _ := os.ReadFile(path)
+
+		s = serveForTest(t, folder, "--state", path)
+		s.succeeds(t, http.MethodPost, "/storage/v1/b?project=p", `{"name": "bucket"}`)
+		s.succeeds(t, http.MethodPost, "/upload/storage/v1/b/bucket/o?uploadType=media&name=large", strings.Repeat("x", 4<<20))
+		hasDraft := func() bool {
+			drafts, _ := filepath.Glob(filepath.Join(folder, ".state.json.*"))
+			return len(drafts) > 0
+		}
+		replaced := func() bool { info, err := os.Stat(path); return err != nil || info.Size() != int64(len(old)) }
+		_ = s.Process.Signal(syscall.SIGTERM)
+		waitFor(t, 100*time.Microsecond, func() bool { return hasDraft() || replaced() })
+		s.kill()
+
+		if now, _ := os.ReadFile(path); hasDraft() && !bytes.Equal(now, old) {
+			t.Fatalf("the state file went from %d to %d bytes", len(old), len(now))
+		}
+		caught := hasDraft()
+		serveForTest(t, folder, "--state", path).succeeds(t, http.MethodGet, clustersPath+"/old", "")
+		if caught {
+			return
+		}
+	}
+	t.Fatal("no kill came during a save")
+}
+
+func waitFor(t *testing.T, pause time.Duration, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(pause) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting")
+		}
+	}
+}
