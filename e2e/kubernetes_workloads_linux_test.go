@@ -117,7 +117,7 @@ func TestKubernetesGivesAnArmPodOneToleration(t *testing.T) {
 	k := newGKEProject(t).create("c", "")
 	k.apply(podManifest("first", ""))
 	k.await("get pod first"+scheduling, "Running") // so the scheduler is at work
-	const count = 200 // enough for the stand-in to fall behind
+	const count = 200                              // enough for the stand-in to fall behind
 	k.apply(`{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: arm}, spec: {replicas: ` + strconv.Itoa(count) + `, selector: {matchLabels: {app: arm}},
   template: {metadata: {labels: {app: arm}}, spec: {containers: [{name: c, image: i}], nodeSelector: {kubernetes.io/arch: arm64}}}}}`)
 	const tolerations = `get pods -o jsonpath={.items[*].spec.tolerations[?(@.value=="arm64")].value}`
