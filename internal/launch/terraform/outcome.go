@@ -22,7 +22,8 @@ type Panic struct{ Message, Function, Place string }
 // Diagnostic is one error.
 type Diagnostic struct {
 	Summary, Detail string
-	Address         string // of the resource, where the program names it
+	Address         string   // of the resource, where the program names it
+	Attribute       []string `json:"-"` // its path in the resource, which only the provider's own answer has
 	Range           struct {
 		Filename string
 		Start    struct{ Line int }
@@ -56,7 +57,7 @@ func readOutcome(out output) Outcome {
 		}
 	}
 	if out.failed {
-		if o.Panic = panicIn(string(out.stderr)); len(o.Errors) == 0 {
+		if o.Panic = PanicIn(string(out.stderr)); len(o.Errors) == 0 {
 			o.Errors = []Diagnostic{{Summary: "The program failed", Detail: string(out.stderr)}}
 		}
 	}
@@ -69,8 +70,8 @@ var (
 	providerFrame = lazy.Regexp(`terraform-provider-google[\w./-]*/\w+\.([\w.()*]+)\([^\n]*\n\s+\S*?([\w.]+\.go:\d+)`)
 )
 
-// panicIn reads a stack, which OpenTofu prints as the provider's log and Terraform as it is.
-func panicIn(stderr string) Panic {
+// PanicIn reads a stack, which OpenTofu prints as the provider's log and Terraform as it is.
+func PanicIn(stderr string) Panic {
 	stack := providerLog().ReplaceAllString(stderr, "")
 	frame := providerFrame().FindStringSubmatch(stack)
 	if frame == nil {

@@ -83,29 +83,37 @@ func (w Workspace) Show(ctx context.Context) (*tfjson.Plan, error) {
 	return plan, json.Unmarshal(text, plan)
 }
 
-// Schemas returns the schemas of those of the named resource types that the configuration's providers have.
-func (w Workspace) Schemas(ctx context.Context, types []string) (map[string]*tfjson.SchemaBlock, error) {
+// Schemas are those of a provider's own block, and of some of its resources.
+type Schemas struct {
+	Provider  *tfjson.SchemaBlock
+	Resources map[string]*tfjson.SchemaBlock
+}
+
+// Schemas asks the configuration's one provider about those of the named resource types that it has.
+func (w Workspace) Schemas(ctx context.Context, types []string) (Schemas, error) {
 	text, err := w.Program.mustRun(ctx, w.Dir, w.env(), "providers", "schema", "-json")
 	if err != nil {
-		return nil, err
+		return Schemas{}, err
 	}
 	var printed struct {
 		Providers map[string]struct {
+			Provider  tfjson.Schema
 			Resources map[string]json.RawMessage `json:"resource_schemas"` // a thousand, of which a dozen are wanted
 		} `json:"provider_schemas"`
 	}
 	if err := json.Unmarshal(text, &printed); err != nil {
-		return nil, fmt.Errorf("reading the provider's schema: %w", err)
+		return Schemas{}, fmt.Errorf("reading the provider's schema: %w", err)
 	}
-	schemas := map[string]*tfjson.SchemaBlock{}
+	schemas := Schemas{Resources: map[string]*tfjson.SchemaBlock{}}
 	for _, provider := range printed.Providers {
+		schemas.Provider = provider.Provider.Block
 		for _, name := range types {
 			if raw, found := provider.Resources[name]; found {
 				var schema tfjson.Schema
 				if err := json.Unmarshal(raw, &schema); err != nil {
-					return nil, fmt.Errorf("reading the schema of %s: %w", name, err)
+					return Schemas{}, fmt.Errorf("reading the schema of %s: %w", name, err)
 				}
-				schemas[name] = schema.Block
+				schemas.Resources[name] = schema.Block
 			}
 		}
 	}

@@ -16,9 +16,9 @@ var (
 		"google_container_cluster", "google_container_node_pool",
 		"google_dataproc_cluster", "google_dataproc_job", "google_dataproc_autoscaling_policy", "google_dataproc_workflow_template",
 		"google_dataproc_batch", "google_dataproc_session_template",
-		"google_dataproc_cluster_iam_member", "google_dataproc_cluster_iam_binding",
-		"google_dataproc_job_iam_member", "google_dataproc_job_iam_binding",
-		"google_dataproc_autoscaling_policy_iam_member", "google_dataproc_autoscaling_policy_iam_binding",
+		"google_dataproc_cluster_iam_member", "google_dataproc_cluster_iam_binding", "google_dataproc_cluster_iam_policy",
+		"google_dataproc_job_iam_member", "google_dataproc_job_iam_binding", "google_dataproc_job_iam_policy",
+		"google_dataproc_autoscaling_policy_iam_member", "google_dataproc_autoscaling_policy_iam_binding", "google_dataproc_autoscaling_policy_iam_policy",
 		"google_compute_network", "google_compute_subnetwork",
 	}
 	providerArguments = []string{

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/emulator/emulator/internal/triage/scenario"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 )
 
@@ -155,13 +156,11 @@ func (s *step) keepsUnknown(node *tfconfig.Node, at site) bool {
 		}
 		return isName(node.Name) && len(at.path) > 0 && node.Name != "provisioner"
 	}
-	if node.Origin != tfconfig.MadeUp && isSubject(at.owner.Type()) {
+	if node.Origin != tfconfig.MadeUp && scenario.IsSubject(at.owner.Type()) {
 		s.miss("%s has no %s in this release", at.owner.Type(), strings.Join(at.path, "."))
 	}
 	return false
 }
-
-func isSubject(kind string) bool { return !strings.HasPrefix(kind, "google_compute_") }
 
 // dynamic keeps a dynamic block whose for_each is known. Any other becomes one block if the report speaks of it, and else none.
 func (s *step) dynamic(node *tfconfig.Node, field *tfconfig.Shape, at site) (stays bool) {
@@ -203,7 +202,7 @@ func (s *step) attribute(node *tfconfig.Node, field *tfconfig.Shape, at site) bo
 	at.typ, at.required = field.Type, field.Required
 	source, origin := s.rewrite(node.Expr, at)
 	if source == "" {
-		if s.notes.add(notGiven, node.Name); s.report.Names(node.Name) && isSubject(at.owner.Type()) {
+		if s.notes.add(notGiven, node.Name); s.report.Names(node.Name) && scenario.IsSubject(at.owner.Type()) {
 			s.miss("the report speaks of %s, and does not give its value", node.Name)
 		}
 		return false

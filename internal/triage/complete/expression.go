@@ -14,11 +14,9 @@ import (
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 )
 
-var computedVariable = lazy.Regexp(`\bvar\.([\w-]+)`)
-
 // rewrite returns an expression in which all is defined and harmless; "" if the attribute is better left unset.
 func (s *step) rewrite(source string, at site) (string, tfconfig.Origin) {
-	source = computedVariable().ReplaceAllStringFunc(source, func(reference string) string {
+	source = tfconfig.VariableUse().ReplaceAllStringFunc(source, func(reference string) string {
 		if name := "var_" + strings.TrimPrefix(reference, "var."); s.locals[name] != nil {
 			return "local." + name
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/cloud/names"
+	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 )
 
@@ -22,6 +23,7 @@ const (
 	gkePool         = "google_container_node_pool"
 	dataprocCluster = "google_dataproc_cluster"
 	dataprocPolicy  = "google_dataproc_autoscaling_policy"
+	dataprocJob     = "google_dataproc_job"
 	network         = "google_compute_network"
 	workloadPool    = "workload_identity_config {\nworkload_pool = \"PROJECT.svc.id.goog\"\nidentity_namespace = \"PROJECT.svc.id.goog\"\n}"
 )
@@ -43,9 +45,9 @@ var companions = []companion{
 	{kind: dataprocPolicy, add: `location = "REGION"`},
 	{kind: dataprocPolicy, add: "worker_config {\nmax_instances = 4\n}"},
 	{kind: dataprocPolicy, add: "basic_algorithm {\nyarn_config {\ngraceful_decommission_timeout = \"60s\"\nscale_up_factor = 0.5\nscale_down_factor = 0.5\n}\n}"},
-	{kind: "google_dataproc_job", add: `region = "REGION"`},
+	{kind: dataprocJob, add: "region = \"REGION\"\nplacement {\ncluster_name = \"example\"\n}"},
 	{
-		kind: "google_dataproc_job", add: "pyspark_config {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
+		kind: dataprocJob, add: "pyspark_config {\nmain_python_file_uri = \"gs://example/main.py\"\n}",
 		unless: []string{"spark_config", "hadoop_config", "hive_config", "pig_config", "sparksql_config", "presto_config"},
 	},
 	{kind: "google_dataproc_batch", add: "location = \"REGION\"\nbatch_id = \"example\""},
@@ -102,7 +104,7 @@ func (s *step) addMissing(into, additions *tfconfig.Node, tell bool) {
 
 // need is an attribute that names a resource which has to exist.
 type need struct {
-	kind, path string
+	kind, path string // the three IAM resources of a type are one kind
 	needs      string
 }
 
@@ -111,35 +113,43 @@ var needs = []need{
 	{dataprocCluster, "virtual_cluster_config.kubernetes_cluster_config.gke_cluster_config.gke_cluster_target", gkeCluster},
 	{dataprocCluster, "cluster_config.autoscaling_config.policy_uri", dataprocPolicy},
 	{"google_compute_subnetwork", "network", network},
-	{"google_dataproc_job", "placement.cluster_name", dataprocCluster},
-	{"google_dataproc_cluster_iam_member", "cluster", dataprocCluster},
-	{"google_dataproc_cluster_iam_binding", "cluster", dataprocCluster},
-	{"google_dataproc_autoscaling_policy_iam_member", "policy_id", dataprocPolicy},
-	{"google_dataproc_autoscaling_policy_iam_binding", "policy_id", dataprocPolicy},
+	{dataprocJob, "placement.cluster_name", dataprocCluster},
+	{dataprocCluster + "_iam", "cluster", dataprocCluster},
+	{dataprocJob + "_iam", "job_id", dataprocJob},
+	{dataprocPolicy + "_iam", "policy_id", dataprocPolicy},
 }
 
-func idAttribute(kind string) string {
-	if kind == dataprocPolicy {
-		return "policy_id"
+var iamSuffix = lazy.Regexp(`_iam_(?:member|binding|policy)$`)
+
+// idOf returns the path of the attribute that names a resource.
+func idOf(kind string) []string {
+	switch kind {
+	case dataprocPolicy:
+		return []string{"policy_id"}
+	case dataprocJob:
+		return []string{"reference", "job_id"}
 	}
-	return "name"
+	return []string{"name"}
 }
 
 // addStandIns makes the resources that exist only as a name or a URI. Those of earlier steps stay.
 func (s *step) addStandIns() {
-	users := slices.Clone(s.resources.Body)
 	s.resources.Body = append(s.resources.Body, s.standIns...)
-	for _, user := range users {
+	for i := 0; i < len(s.resources.Body); i++ { // a stand-in may need one too
+		user := s.resources.Body[i]
+		kind := iamSuffix().ReplaceAllString(user.Type(), "_iam")
 		for _, n := range needs {
 			node := user.Get(strings.Split(n.path, ".")...)
-			if user.Type() != n.kind || node == nil || node.Expr == `""` || s.shapes[n.needs] == nil {
+			if kind != n.kind || node == nil || node.Expr == `""` || s.shapes[n.needs] == nil {
 				continue
 			}
 			needed := s.referredTo(node)
 			if needed == nil {
 				needed = s.provide(user, node, n.needs)
 				items, _ := tfconfig.Items(cmp.Or(user.Get("depends_on"), &tfconfig.Node{}).Expr)
-				user.Set(tfconfig.Attribute("depends_on", tfconfig.List(append(items, needed.Key())...)))
+				if !slices.Contains(items, needed.Key()) {
+					user.Set(tfconfig.Attribute("depends_on", tfconfig.List(append(items, needed.Key())...)))
+				}
 			}
 			s.placeBeside(user, needed, node)
 		}
@@ -171,7 +181,7 @@ func (s *step) provide(user, attribute *tfconfig.Node, kind string) *tfconfig.No
 	name := s.constant(attribute)
 	others := slices.DeleteFunc(s.resources.Resources(), func(r *tfconfig.Node) bool { return r.Type() != kind })
 	for _, other := range others {
-		id := s.constant(other.Get(idAttribute(kind)))
+		id := s.constant(other.Get(idOf(kind)...))
 		if id == names.Last(name) || id == "" || name == "" {
 			return other
 		}
@@ -190,8 +200,10 @@ func (s *step) provide(user, attribute *tfconfig.Node, kind string) *tfconfig.No
 	location = cmp.Or(names.Segment(name, "locations"), names.Segment(name, "regions"), names.Segment(name, "zones"), location)
 
 	standIn := tfconfig.Resource(kind, "stand_in_"+strings.ReplaceAll(validName(names.Last(name)), "-", "_"))
-	for _, setting := range [][2]string{{idAttribute(kind), names.Last(name)}, {"project", project}, {"location", location}, {"region", location}} {
-		if s.shapes[kind].Field(setting[0]) != nil && (setting[0] != "region" || kind == dataprocCluster) {
+	id := idOf(kind)
+	standIn.Reach(id[:len(id)-1]...).Set(tfconfig.Attribute(id[len(id)-1], tfconfig.Quote(names.Last(name))))
+	for _, setting := range [][2]string{{"project", project}, {"location", location}, {"region", location}} {
+		if s.shapes[kind].Field(setting[0]) != nil && (setting[0] != "region" || kind == dataprocCluster || kind == dataprocJob) {
 			standIn.Set(tfconfig.Attribute(setting[0], tfconfig.Quote(setting[1])))
 		}
 	}

@@ -32,6 +32,7 @@ var suitableValues = map[string]string{
 	"topic":                      `"projects/PROJECT/topics/NAME"`,
 	"security_group":             `"gke-security-groups@example.com"`,
 	"role":                       `"roles/viewer"`, "member": `"user:someone@example.com"`, "members": `["user:someone@example.com"]`,
+	"policy_data": `"{\"bindings\":[{\"members\":[\"user:NAME@example.com\"],\"role\":\"roles/viewer\"}]}"`,
 
 	"machine_type": `"n1-standard-4"`, "disk_size_gb": "100", "boot_disk_size_gb": "100",
 	"initial_node_count": "1", "node_count": "1", "min_node_count": "1", "max_node_count": "3", "total_min_node_count": "1", "total_max_node_count": "3",
@@ -81,6 +82,9 @@ func (r *rewriter) fill(expr hclsyntax.Expression, at site) string {
 	r.origin = max(r.origin, tfconfig.MadeUpValue)
 	return value
 }
+
+// SuitableValue returns a valid value for the attribute at a path, with PROJECT, REGION, ZONE and NAME in it; "" if none is known.
+func SuitableValue(path []string) string { return tableValue(site{path: path}) }
 
 func tableValue(at site) string {
 	return cmp.Or(suitableValues[at.up(1)+"."+at.name()], suitableValues[at.name()])
@@ -223,7 +227,7 @@ func isHidden(text string) bool {
 // hides reports whether a string stands for a value that the reporter did not want to show.
 func hides(text string, at site) bool {
 	switch name := at.name(); {
-	case text == "" || slices.Contains(freeText, name) || at.path == nil:
+	case text == "" || slices.Contains(freeText, name) || at.path == nil || placeholder.Markup().MatchString(text):
 		return false
 	case name == "project" && !at.inText:
 		return !projectID().MatchString(text)

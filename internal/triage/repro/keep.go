@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/launch/terraform"
-	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/complete"
-	"github.com/emulator/emulator/validation"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
+	"github.com/emulator/emulator/internal/triage/verdict"
 )
 
-// checkEmpty fails on a folder that holds anything, before the work whose result would overwrite it.
-func checkEmpty(folder string) error {
+// CheckEmpty fails on a folder that holds anything, before the work whose result would overwrite it.
+func CheckEmpty(folder string) error {
 	entries, err := os.ReadDir(folder)
 	switch {
 	case folder == "" || errors.Is(err, fs.ErrNotExist):
@@ -30,7 +30,7 @@ func checkEmpty(folder string) error {
 const secondStep = "step2"
 
 // keep writes the configuration that was run, and how to run it again.
-func (s *session) keep(p *provider, a *attempt) error {
+func (s *session) keep(folder string, p *provider, steps []*tfconfig.Node, shown *verdict.Verdict) error {
 	version, flags := p.version, ""
 	if version == ownBinary {
 		version, flags = "", " --provider-binary PATH"
@@ -38,26 +38,22 @@ func (s *session) keep(p *provider, a *attempt) error {
 	if s.month != "" {
 		flags += " --as-of " + s.month
 	}
-	files, steps := map[string]string{requirementFile: terraform.Requirement(p.name, version)}, a.completed.Steps
-	if a.Symptom.Shows() {
-		steps = steps[:a.steps]
-	}
+	files := map[string]string{requirementFile: terraform.Requirement(p.name, version)}
 	for i, step := range steps {
 		name := configFile
 		if i > 0 {
 			name, flags = secondStep+"/"+configFile, flags+" --then "+secondStep
 		}
-		if files[name] = step.Print(); complete.Vet(files[name]) != nil {
-			return fmt.Errorf("--keep: %w", complete.Vet(files[name]))
+		files[name] = step.Print()
+		if err := complete.Vet(files[name]); err != nil {
+			return fmt.Errorf("--keep: %w", err)
 		}
 	}
 	var readme strings.Builder
 	fmt.Fprintf(&readme, "# Reproduction\n\nIn this folder, with `tofu` or `terraform` on PATH and no Google account:\n\n    emulator check .%s\n\n", flags)
-	shown := a.Verdict
-	shown.Finish(validation.Rules(inside.Key{}))
 	if err := shown.WriteMarkdown(&readme); err != nil {
 		return err
 	}
 	files["README.md"] = readme.String()
-	return writeFiles(s.Keep, files)
+	return writeFiles(folder, files)
 }

@@ -19,7 +19,9 @@ import (
 // provider is a release that is ready to run.
 type provider struct {
 	name, version string
+	program       string
 	env           []string
+	schemas       terraform.Schemas
 	shapes        tfconfig.Shapes
 }
 
@@ -124,7 +126,7 @@ func (s *session) load(ctx context.Context, name, version string) (*provider, er
 	}
 	// Nothing of the user's environment reaches a stranger's configuration. Older providers put their socket in TMPDIR.
 	bare := []string{"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "HOME=" + folder, "TMPDIR=.", "TEMP=" + folder}
-	p := &provider{name: name, version: version}
+	p := &provider{name: name, version: version, program: path}
 	if p.env, err = (terraform.Installation{Binary: path}).Apply(bare, folder); err != nil {
 		return nil, err
 	}
@@ -134,11 +136,10 @@ func (s *session) load(ctx context.Context, name, version string) (*provider, er
 	s.Progress("reading the schema of " + name + " " + version)
 	ctx, cancel := s.limited(ctx)
 	defer cancel()
-	schemas, err := terraform.Workspace{Program: s.program, Dir: folder, Env: p.env}.Schemas(ctx, complete.Types)
-	if err != nil {
+	if p.schemas, err = (terraform.Workspace{Program: s.program, Dir: folder, Env: p.env}).Schemas(ctx, complete.Types); err != nil {
 		return nil, fmt.Errorf("%s %s does not start: %w", name, version, err)
 	}
-	p.shapes = tfconfig.ShapesOf(schemas)
+	p.shapes = tfconfig.ShapesOf(p.schemas.Resources)
 	return p, nil
 }
 

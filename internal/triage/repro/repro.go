@@ -41,7 +41,7 @@ type Options struct {
 
 // Run reproduces a report. It fails only where it cannot start; a report that cannot be made to run gets a verdict.
 func Run(ctx context.Context, text []byte, options Options) (*verdict.Verdict, error) {
-	if err := checkEmpty(options.Keep); err != nil {
+	if err := CheckEmpty(options.Keep); err != nil {
 		return nil, err
 	}
 	var v *verdict.Verdict
@@ -106,17 +106,23 @@ type session struct {
 	day     time.Time
 }
 
-func withProvider(ctx context.Context, parsed *issue.Issue, options Options) (*verdict.Verdict, error) {
+func newSession(parsed *issue.Issue, options Options) (*session, error) {
 	program, err := terraform.Find()
 	if err != nil {
 		return nil, err
 	}
 	folder, err := os.MkdirTemp("", "emulator-")
+	return &session{Options: options, report: parsed, program: program, folder: folder}, err
+}
+
+func (s *session) close() { _ = os.RemoveAll(s.folder) }
+
+func withProvider(ctx context.Context, parsed *issue.Issue, options Options) (*verdict.Verdict, error) {
+	s, err := newSession(parsed, options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	s := &session{Options: options, report: parsed, program: program, folder: folder}
+	defer s.close()
 	chosen, notes, err := s.choose(ctx)
 	if err != nil {
 		return nil, err
@@ -141,7 +147,13 @@ func withProvider(ctx context.Context, parsed *issue.Issue, options Options) (*v
 	}
 	best.Assumptions = slices.Concat(notes, best.Assumptions)
 	if s.Keep != "" {
-		err = s.keep(p, best)
+		steps := best.completed.Steps
+		if best.Symptom.Shows() {
+			steps = steps[:best.steps]
+		}
+		shown := best.Verdict
+		shown.Finish(validation.Rules(inside.Key{}))
+		err = s.keep(s.Keep, p, steps, &shown)
 	}
 	return &best.Verdict, err
 }

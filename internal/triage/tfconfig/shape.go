@@ -13,11 +13,13 @@ import (
 
 // Shape is what the provider's schema says of a resource, a block or an attribute.
 type Shape struct {
-	Type     cty.Type          // of an attribute
-	Fields   map[string]*Shape // of a block; nil for an attribute
-	Required bool
-	ReadOnly bool
-	Repeats  bool // several such blocks may stand together
+	Type        cty.Type          // of an attribute
+	Fields      map[string]*Shape // of a block; nil for an attribute
+	Description string
+	Required    bool
+	Computed    bool // where it is not set, it keeps what it has
+	ReadOnly    bool
+	Repeats     bool // several such blocks may stand together
 	// TakesList marks a block that may also be written as a list of objects.
 	TakesList bool
 }
@@ -39,6 +41,7 @@ func blockShape(block *tfjson.SchemaBlock) *Shape {
 	for name, attribute := range block.Attributes {
 		field := attributeShape(attribute.AttributeType)
 		field.Required, field.ReadOnly = attribute.Required, name == "id" && !attribute.Required && attribute.Computed || !attribute.Required && !attribute.Optional
+		field.Description, field.Computed = attribute.Description, attribute.Computed
 		shape.Fields[name] = field
 	}
 	for name, nested := range block.NestedBlocks {

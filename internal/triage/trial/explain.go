@@ -27,23 +27,30 @@ func (r *resource) explain(path jsontree.Path, d difference) Sign {
 		s.Field, s.Sent, s.Stored = field.String(), r.sent(field, s.Changed), r.stored.Follow(field)
 	}
 	s.narrow(d)
-	s.Rule = r.ruleBehind(field, s.Stored)
+	// A rule has no part in it if it only copies the value into the default pool, or adds other entries to a map.
+	if isAsSent := (s.Sent.Exists() || s.AreEntries) && s.Sent.Equal(s.Stored); !isAsSent {
+		s.Rule = r.ruleBehind(field, s.Stored)
+	}
 	isLeftOut := s.Field != "" && s.Configured.Exists() && !s.Sent.Exists()
 	isAsBefore := s.Changed && (s.Field == "" || r.earlier.stored.Follow(field).Equal(r.stored.Follow(field)))
 	switch {
 	case d.isUnknown && isComputed && r.Value.Follow(path).Kind == jsontree.Null:
 		s.Rule, s.Provider = "", "it is not at fault: the configuration works the value out anew in each run"
 	case s.Changed && r.recent == 0 && len(r.writes) > 0:
-		s.neverSent(r.address, "the update sent no request")
+		s.neverSent(NoRequest, "the update sent no request")
 	case isAsBefore && s.Field != "" && !s.Sent.Exists():
-		s.neverSent(r.address, "its update left this out")
+		s.neverSent(LeftOutOfUpdate, "its update left this out")
 	case isLeftOut:
-		s.Provider, s.AnyValue = describe(s.Configured)+" was left out of the request", true
+		s.Fault, s.Provider, s.AnyValue = LeftOut, describe(s.Configured)+" was left out of the request", true
 	case s.Rule != "":
+		s.Fault = Rewritten
+	case isBlocks(s.Configured) && s.Sent.Exists() && len(d.before.Items) == 0:
+		s.Provider = "it reads a block that holds nothing back as no block"
 	case s.Field == "" || s.Sent.Exists() && !agrees(s.Configured, s.Sent):
 		s.Provider = "it sends or reads back something other than what is configured"
 	case agrees(s.Configured, s.Stored):
-		s.Provider, s.AnyValue = "Google stored what was sent, but the provider reads it back as "+report.Short(orNull(d.before)), isZero(d.before)
+		s.Fault, s.AnyValue = Misread, isZero(d.before)
+		s.Provider = "Google stored what was sent, but the provider reads it back as " + report.Short(orNull(d.before))
 	default:
 		s.Provider = "it plans to undo what Google stored"
 	}
@@ -59,9 +66,9 @@ func orNull(value jsontree.Value) jsontree.Value {
 	return value
 }
 
-func (s *Sign) neverSent(address, why string) {
-	s.Symptom, s.Summary = verdict.SilentNoOp, "the second apply succeeds, and the change never reaches "+address
-	s.Rule, s.Provider, s.AnyValue = "", why, true
+func (s *Sign) neverSent(fault Fault, why string) {
+	s.Symptom, s.Summary = verdict.SilentNoOp, "the second apply succeeds, and the change never reaches "+s.Resource
+	s.Fault, s.Rule, s.Provider, s.AnyValue = fault, "", why, true
 }
 
 // describe names a value by what makes providers lose it.

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/server"
@@ -21,6 +23,9 @@ type Failure struct {
 	Summary, Message string
 	Signs            []Sign
 	Errors           []terraform.Diagnostic
+	Panic            terraform.Panic
+	WasPlanned       bool             // the configuration got past its plan
+	FollowsWrite     bool             // the provider failed after Google took the resource's write
 	Refusal          *server.Exchange // of an api-error, unless it was an operation that failed
 }
 
@@ -44,13 +49,14 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 	if i := slices.IndexFunc(outcome.Errors, func(d terraform.Diagnostic) bool { return notRunnable().MatchString(d.Summary) }); i >= 0 {
 		first = outcome.Errors[i]
 	}
-	f := &Failure{Symptom: verdict.ProviderError, Message: first.Text(), Errors: outcome.Errors}
+	f := &Failure{Symptom: verdict.ProviderError, Message: first.Text(), Errors: outcome.Errors, Panic: outcome.Panic}
 	for i, x := range slices.Backward(recent) {
 		if x.Error != "" && f.Refusal == nil && strings.Contains(f.Message, oneLine(x.Error)) {
 			f.Refusal = &recent[i]
 		}
 	}
-	resources, _ := t.resources(len(outcome.Actions) > 0 && strings.HasSuffix(doing, "apply")) // without them the failure is told in less detail
+	f.WasPlanned = len(outcome.Actions) > 0 && strings.HasSuffix(doing, "apply")
+	resources, _ := t.resources(f.WasPlanned) // without them the failure is told in less detail
 	r := cmp.Or(resources[first.Address], culprit(resources, first, outcome), &resource{address: first.Address})
 	where := strings.TrimSuffix(doing+" fails on "+r.address, " on ")
 	blame := ""
@@ -69,10 +75,14 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 		f.Message, f.Signs = fmt.Sprintf("%d: %s", f.Refusal.Status, oneLine(f.Refusal.Error)), r.refused(*f.Refusal)
 	case m != nil:
 		f.Symptom, f.Summary = verdict.APIError, where+": Google fails the operation"
+	case r.failedOperation() != nil: // the provider may say no more than that the resource is broken
+		x := r.failedOperation()
+		f.Symptom, f.Summary, f.Message, f.Signs = verdict.APIError, where+": Google fails the operation", oneLine(x.Findings[0].Message), r.refused(*x)
 	case notRunnable().MatchString(first.Summary):
 		f.Symptom, f.Summary = verdict.CannotTell, "the configuration does not run"
 	default:
 		f.Summary, f.Signs, blame = where, r.namedIn(f.Message), "the error is its own or Terraform's; Google refused nothing"
+		f.FollowsWrite = r.recent > 0
 	}
 	if len(f.Signs) == 0 && f.Symptom.Shows() && r.address != "" {
 		f.Signs = []Sign{{Block: blockOf(r.address), Cause: verdict.Cause{Resource: r.address}}}
@@ -83,6 +93,14 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 	return f
 }
 
+// failedOperation returns this step's last write if its operation failed. The cause is then its only finding.
+func (r *resource) failedOperation() *server.Exchange {
+	if r.recent > 0 && len(r.writes[0].Findings) == 1 && r.writes[0].Findings[0].Kind == finding.Rejected {
+		return &r.writes[0]
+	}
+	return nil
+}
+
 // handledBy returns the configured block that a function such as expandLinuxNodeConfig is named after.
 func (r *resource) handledBy(function string) (signs []Sign) {
 	longest := 0
@@ -90,7 +108,7 @@ func (r *resource) handledBy(function string) (signs []Sign) {
 	visit = func(path jsontree.Path, block jsontree.Value) {
 		for _, m := range block.Members {
 			if inner := path.Then(jsontree.Step{Key: m.Key}); isBlocks(m.Value) {
-				if len(m.Key) > longest && strings.HasSuffix(strings.ToLower(function), squeezed(m.Key)) {
+				if len(m.Key) > longest && strings.HasSuffix(strings.ToLower(function), tfconfig.Squeezed(m.Key)) {
 					signs, longest = []Sign{r.signAt(inner, m.Value.Items[0])}, len(m.Key)
 				}
 				visit(inner.Then(jsontree.Step{IsItem: true}), m.Value.Items[0])
@@ -144,8 +162,12 @@ func (r *resource) refused(x server.Exchange) (signs []Sign) {
 			if s.Rule = rule; field != nil {
 				s.Field, s.Sent = field.String(), sentIn(request, field, isCreate(x))
 			}
-			if s.Configured.Exists() && field != nil && !s.Sent.Exists() && s.Changed {
+			isMasked := request.Get("updateMask").Exists() && s.Configured.Kind == jsontree.Number // a 0 that is left out is a 0 then
+			if s.Configured.Exists() && field != nil && !s.Sent.Exists() && s.Changed && !isMasked {
 				s.Provider = describe(s.Configured) + " was left out of the request"
+			}
+			if s.Changed && asksNothing(request) {
+				s.Fault, s.Provider = LeftOutOfUpdate, cmp.Or(s.Provider, "it sends an update that holds nothing")
 			}
 			isKnown := func(other Sign) bool { return other.Attribute == s.Attribute }
 			switch {
@@ -178,6 +200,12 @@ func (r *resource) refused(x server.Exchange) (signs []Sign) {
 	return signs
 }
 
+// asksNothing reports whether one of GKE's updates holds no more than the name of what it is for.
+func asksNothing(request jsontree.Value) bool {
+	rest := request.Without("name", "nodePoolId", "update")
+	return request.Exists() && len(rest.Members)+len(request.Get("update").Members) == 0
+}
+
 // isAt reports whether a field lies in the one that a refusal names, which may be written as the request has it.
 func isAt(field, offending jsontree.Path) bool {
 	named := keysOf(offending)
@@ -186,7 +214,7 @@ func isAt(field, offending jsontree.Path) bool {
 	}
 	for i := range min(2, len(named)) {
 		if keys := keysOf(field); len(named) > i && slices.EqualFunc(keys[:min(len(keys), len(named)-i)], named[i:min(len(named), i+len(keys))], func(a, b string) bool {
-			return squeezed(a) == squeezed(b)
+			return tfconfig.Squeezed(a) == tfconfig.Squeezed(b)
 		}) {
 			return true
 		}
@@ -199,12 +227,10 @@ func (r *resource) namedIn(message string) (signs []Sign) {
 	mentions := listedPath().FindAllString(message, -1)
 	eachAttribute(nil, r.Value, func(path jsontree.Path, value jsontree.Value) {
 		if slices.ContainsFunc(mentions, func(mention string) bool {
-			return slices.Equal(keysOf(path), strings.FieldsFunc(listIndex().ReplaceAllString(mention, ""), func(c rune) bool { return strings.ContainsRune(`. "`, c) }))
+			return slices.Equal(keysOf(path), strings.FieldsFunc(tfconfig.ListIndex().ReplaceAllString(mention, ""), func(c rune) bool { return strings.ContainsRune(`. "`, c) }))
 		}) {
 			signs = append(signs, r.signAt(path, value))
 		}
 	})
 	return signs
 }
-
-var listIndex = lazy.Regexp(`\.\d+\b|\[\d+\]`)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/schema"
 )
@@ -26,14 +27,25 @@ var fieldNames = map[string][]string{
 	"resource_manager_tags": {"resourceManagerTags.tags", "resourceManagerTags"}, "gke_backup_agent_config": {"gkeBackupAgentConfig"},
 	"gcp_public_cidrs_access_enabled": {"gcpPublicCidrsAccessEnabled"}, "sandbox_type": {"type"}, "node_kubelet_config": {"nodeKubeletConfig"},
 	"insecure_kubelet_readonly_port_enabled": {"insecureKubeletReadonlyPortEnabled", "nodeKubeletConfig.insecureKubeletReadonlyPortEnabled"},
-	"maintenance_exclusion":                  {""}, // a list here and a map there
+	"disabled":                               {"disabled", "disable"}, "node_affinity": {"nodeAffinities"}, "default_compute_class_enabled": {"defaultComputeClassConfig.enabled"},
+	"autopilot_privileged_admission": {"autopilot.privilegedAdmissionConfig.allowlistPaths"}, "autopilot_cluster_policy_config": {"autopilot.clusterPolicyConfig"},
+	"enable_resource_consumption_metering": {"consumptionMeteringConfig.enabled"},
+	"maintenance_exclusion":                {""}, // a list here and a map there
 }
 
-func squeezed(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+// APIField returns the API's field beneath an attribute of a resource type; nil if none is known.
+func APIField(kind string, attribute []string) *schema.Field {
+	_, field := follow((&resource{address: kind + ".x"}).message(), jsontree.ParsePath(strings.Join(attribute, ".")))
+	return field
+}
 
 // fieldOf returns the path in an API's message of one of the provider's attributes; nil if none is known.
-func fieldOf(message *schema.Message, attribute jsontree.Path) (path jsontree.Path) {
-	var last *schema.Field
+func fieldOf(message *schema.Message, attribute jsontree.Path) jsontree.Path {
+	path, _ := follow(message, attribute)
+	return path
+}
+
+func follow(message *schema.Message, attribute jsontree.Path) (path jsontree.Path, last *schema.Field) {
 	for _, step := range attribute {
 		switch {
 		case step.IsItem && last != nil && last.List:
@@ -42,7 +54,7 @@ func fieldOf(message *schema.Message, attribute jsontree.Path) (path jsontree.Pa
 		default:
 			chain := findField(message, step.Key)
 			if chain == nil {
-				return nil
+				return nil, nil
 			}
 			for _, f := range chain {
 				path, last = path.Then(jsontree.Step{Key: f.Name}), f
@@ -51,9 +63,9 @@ func fieldOf(message *schema.Message, attribute jsontree.Path) (path jsontree.Pa
 		}
 	}
 	if last != nil && strings.HasPrefix(attribute[len(attribute)-1].Key, "enable_") && message.Field("enabled") != nil {
-		path = path.Then(jsontree.Step{Key: "enabled"})
+		path, last = path.Then(jsontree.Step{Key: "enabled"}), message.Field("enabled")
 	}
-	return path
+	return path, last
 }
 
 // findField looks in a message, and then in those inside it, as the provider lifts many fields out of theirs.
@@ -94,13 +106,13 @@ func namedField(message *schema.Message, name string, loosely bool) []*schema.Fi
 			}
 		}
 	}
-	plain := squeezed(name)
+	plain := tfconfig.Squeezed(name)
 	spellings := []string{plain, plain + "s", plain + "uri", plain + "config"}
 	if loosely {
 		spellings = append(spellings, plain+"typeuri", strings.TrimSuffix(plain, "config"), strings.TrimPrefix(plain, "enable"), strings.TrimPrefix(plain, "enable")+"config")
 	}
 	for _, spelling := range spellings {
-		if i := slices.IndexFunc(message.Fields, func(f *schema.Field) bool { return squeezed(f.Name) == spelling }); i >= 0 {
+		if i := slices.IndexFunc(message.Fields, func(f *schema.Field) bool { return tfconfig.Squeezed(f.Name) == spelling }); i >= 0 {
 			return message.Fields[i : i+1]
 		}
 	}
@@ -119,7 +131,7 @@ func sentIn(request jsontree.Value, field jsontree.Path, isWhole bool) jsontree.
 		}
 		for _, holder := range slices.Backward(holders) {
 			for _, m := range holder.Members {
-				if key := squeezed(m.Key); key != squeezed(step.Key) && (!strings.HasPrefix(key, "desired") || !strings.HasSuffix(key, squeezed(step.Key))) {
+				if key := tfconfig.Squeezed(m.Key); key != tfconfig.Squeezed(step.Key) && (!strings.HasPrefix(key, "desired") || !strings.HasSuffix(key, tfconfig.Squeezed(step.Key))) {
 					continue
 				}
 				if len(m.Value.Members) == 1 && strings.HasSuffix(strings.ToLower(m.Key), m.Value.Members[0].Key) && !isWhole {

@@ -134,7 +134,7 @@ func replacedByChange(plan *tfjson.Plan) (signs []Sign) {
 		if !c.Change.Actions.Replace() {
 			continue
 		}
-		for _, d := range differences(c.Change) {
+		for _, d := range withOwnLabels(c.Type, differences(c.Change)) {
 			if d.isSecret {
 				d.before, d.after = hidden, hidden
 			}

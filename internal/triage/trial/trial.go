@@ -12,12 +12,14 @@ import (
 	"net/url"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/emulator/emulator/internal/cloud/keyfile"
 	"github.com/emulator/emulator/internal/launch/clientenv"
+	"github.com/emulator/emulator/internal/launch/plugin"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/triage/intent"
 	"github.com/emulator/emulator/internal/triage/verdict"
@@ -32,12 +34,26 @@ type Options struct {
 	// HasInputs is set where variables may have other values than their defaults.
 	HasInputs bool
 	Progress  func(doing string)
+	// StopsAtReplacement ends a step whose own plan replaces a resource.
+	StopsAtReplacement bool
+	// Screen, if set, runs the steps in Terraform's place.
+	Screen *plugin.Workspace
+}
+
+// driver runs the commands of a step.
+type driver interface {
+	Apply(context.Context) (terraform.Outcome, error)
+	Plan(context.Context) (terraform.Outcome, error)
+	ApplyPlan(context.Context) (terraform.Outcome, error)
+	Show(context.Context) (*tfjson.Plan, error)
+	State() ([]terraform.Instance, error)
 }
 
 // Trial is one workspace with an emulator of its own.
 type Trial struct {
 	Options
 	workspace terraform.Workspace
+	driver    driver
 	emulator  *server.Server
 
 	mu        sync.Mutex
@@ -72,11 +88,39 @@ func Start(workspace terraform.Workspace, options Options) (*Trial, error) {
 		return nil, err
 	}
 	t.workspace.Env = append(target.Changes(current).Apply(workspace.Env), "HTTP_PROXY="+emulator.URL())
+	if t.driver = t.workspace; t.Screen != nil {
+		t.driver, t.Screen.Env = t.Screen, t.workspace.Env
+	}
 	return t, nil
 }
 
 // Close stops the emulator.
-func (t *Trial) Close() { t.emulator.Close() }
+func (t *Trial) Close() {
+	if t.Screen != nil {
+		t.Screen.Close()
+	}
+	t.emulator.Close()
+}
+
+// Reset makes a screen's trial as good as new, with its provider still running. The emulator then holds a snapshot, if one is given.
+func (t *Trial) Reset(snapshot string) error {
+	t.Screen.Forget()
+	t.emulator.Reset(server.AllProjects)
+	t.mu.Lock()
+	t.exchanges, t.stepStart, t.earlier = nil, 0, nil
+	t.mu.Unlock()
+	if snapshot == "" {
+		return nil
+	}
+	return t.emulator.Load(strings.NewReader(snapshot))
+}
+
+// Snapshot returns what the emulator holds of a project.
+func (t *Trial) Snapshot(project string) (string, error) {
+	var text strings.Builder
+	err := t.emulator.Save(&text, project)
+	return text.String(), err
+}
 
 // A provider retries some refusals until its timeout, half an hour later. This many in a row settle it.
 const maxRepeats = 6
@@ -108,12 +152,27 @@ func (t *Trial) recorded() (all, recent []server.Exchange) {
 type Result struct {
 	Failure *Failure
 	Signs   []Sign
+	States  map[string]jsontree.Value // by address, after a step that ran to its end
 }
+
+// Fault is what became of an attribute on its way.
+type Fault int
+
+// The faults. Those from NoRequest on are the provider's, whatever Google does.
+const (
+	Unclear   Fault = iota
+	Rewritten       // by a rule
+	NoRequest
+	LeftOutOfUpdate
+	LeftOut
+	Misread
+)
 
 // Sign is one attribute that takes part in a symptom.
 type Sign struct {
 	verdict.Cause
 	Symptom verdict.Symptom
+	Fault   Fault
 	Summary string
 	Block   string   // the resource's type and name, without a module or an index
 	Path    []string // the attribute's names
@@ -148,13 +207,11 @@ func (t *Trial) command(ctx context.Context, doing string, run func(context.Cont
 
 // Step applies the configuration that the workspace holds now, and plans again.
 func (t *Trial) Step(ctx context.Context) (result Result, err error) {
-	t.mu.Lock()
-	t.stepStart = len(t.exchanges)
-	t.mu.Unlock()
-	if result, err = t.apply(ctx); err != nil || result.Failure != nil {
+	t.beginStep()
+	if result, err = t.apply(ctx); err != nil || result.Failure != nil || t.StopsAtReplacement && result.Signs != nil {
 		return result, err
 	}
-	outcome, failure, err := t.command(ctx, "the plan after "+t.applyName(), t.workspace.Plan)
+	outcome, failure, err := t.command(ctx, "the plan after "+t.applyName(), t.driver.Plan)
 	if result.Failure = failure; err != nil || failure != nil {
 		return result, err
 	}
@@ -170,8 +227,27 @@ func (t *Trial) Step(ctx context.Context) (result Result, err error) {
 	}
 	planned := t.planned(plan, resources)
 	result.Signs = slices.Concat(result.Signs, planned, t.unapplied(resources, planned))
-	t.earlier = resources
+	t.earlier, result.States = resources, map[string]jsontree.Value{}
+	for address, r := range resources {
+		result.States[address] = r.state
+	}
 	return result, nil
+}
+
+// Prepare is a first step that is only applied, for where it is known what its plan would show.
+func (t *Trial) Prepare(ctx context.Context) (*Failure, error) {
+	t.beginStep()
+	result, err := t.apply(ctx)
+	if err == nil && result.Failure == nil {
+		t.earlier, err = t.resources(true)
+	}
+	return result.Failure, err
+}
+
+func (t *Trial) beginStep() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stepStart = len(t.exchanges)
 }
 
 func (t *Trial) applyName() string {
@@ -183,10 +259,10 @@ func (t *Trial) applyName() string {
 
 func (t *Trial) apply(ctx context.Context) (result Result, err error) {
 	if t.earlier == nil {
-		_, result.Failure, err = t.command(ctx, "apply", t.workspace.Apply)
+		_, result.Failure, err = t.command(ctx, "apply", t.driver.Apply)
 		return result, err
 	}
-	outcome, failure, err := t.command(ctx, "the plan of the change", t.workspace.Plan)
+	outcome, failure, err := t.command(ctx, "the plan of the change", t.driver.Plan)
 	if err != nil || failure != nil {
 		return Result{Failure: failure}, err
 	}
@@ -195,23 +271,23 @@ func (t *Trial) apply(ctx context.Context) (result Result, err error) {
 		if err != nil {
 			return result, err
 		}
-		result.Signs = replacedByChange(plan)
+		if result.Signs = replacedByChange(plan); t.StopsAtReplacement && result.Signs != nil {
+			return result, nil
+		}
 	}
-	_, result.Failure, err = t.command(ctx, t.applyName(), t.workspace.ApplyPlan)
+	_, result.Failure, err = t.command(ctx, t.applyName(), t.driver.ApplyPlan)
 	return result, err
 }
 
 // Destroy deletes what the steps made.
 func (t *Trial) Destroy(ctx context.Context) (*Failure, error) {
-	t.mu.Lock()
-	t.stepStart = len(t.exchanges)
-	t.mu.Unlock()
+	t.beginStep()
 	_, failure, err := t.command(ctx, "destroy", t.workspace.Destroy)
 	return failure, err
 }
 
 func (t *Trial) show(ctx context.Context) (*tfjson.Plan, error) {
-	plan, err := t.workspace.Show(ctx)
+	plan, err := t.driver.Show(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -224,7 +300,7 @@ func (t *Trial) show(ctx context.Context) (*tfjson.Plan, error) {
 
 // resources gathers, for each managed instance, what is configured, in the state and stored.
 func (t *Trial) resources(isPlanned bool) (map[string]*resource, error) {
-	state, err := t.workspace.State()
+	state, err := t.driver.State()
 	if err != nil {
 		return nil, err
 	}

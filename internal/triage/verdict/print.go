@@ -218,3 +218,15 @@ func (v *Verdict) WriteMarkdown(w io.Writer) error {
 	_, err := io.WriteString(w, strings.TrimRight(out.String(), "\n")+"\n")
 	return err
 }
+
+// Brief returns the values and the cause in few lines, for a list of verdicts.
+func (v *Verdict) Brief() (details []report.Detail) {
+	for _, g := range v.groups() {
+		var values []string
+		for _, d := range v.detailsOf(g) {
+			values = append(values, strings.TrimSpace(d.Label+" "+d.Text))
+		}
+		details = append(details, report.Detail{Label: "values", Text: strings.Join(values, "; ")})
+	}
+	return append(details, slices.DeleteFunc(v.blame(), func(d report.Detail) bool { return d.Label == "advice" })...)
+}
