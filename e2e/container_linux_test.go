@@ -28,18 +28,17 @@ func TestImageInPodman(t *testing.T) {
 
 func (e *engine) testRestart(t *testing.T) {
 	start := func() {
-		e.podman(t, `run --detach --name kept --publish 127.0.0.1:8080:8080 --volume emulator:/data
-			--env EMULATOR_STATE=/data/state.json --env EMULATOR_CA_DIR=/data/ca emulator`)
-		e.awaitHealth(t, "kept")
+		e.podman(t, "run "+strings.Join(argumentsOf(t, "docs/containers.md", "docker run"), " "))
+		e.awaitHealth(t, "emulator")
 	}
 	fetch := func(path string, flags ...string) string {
 		return e.run(t, append([]string{"/bin/busybox", "wget", "-qO-", "http://127.0.0.1:8080" + path}, flags...)...)
 	}
 	start()
-	if got := e.podman(t, "inspect --format {{.State.Health.Status}} kept"); got != "healthy" {
+	if got := e.podman(t, "inspect --format {{.State.Health.Status}} emulator"); got != "healthy" {
 		t.Errorf("the container is %q", got)
 	}
-	status := e.run(t, "cat", "/proc/"+e.podman(t, "inspect --format {{.State.Pid}} kept")+"/status")
+	status := e.run(t, "cat", "/proc/"+e.podman(t, "inspect --format {{.State.Pid}} emulator")+"/status")
 	if !strings.Contains(status, "Uid:\t65532\t65532") {
 		t.Errorf("the server does not run as 65532:\n%s", status)
 	}
@@ -47,9 +46,9 @@ func (e *engine) testRestart(t *testing.T) {
 	fetch(clustersPath, "--post-data", `{"clusterName": "example", "config": {}}`)
 	cluster := fetch(clustersPath + "/example")
 
-	e.podman(t, "stop kept")
-	e.wantCleanExit(t, "kept")
-	e.podman(t, "rm kept")
+	e.podman(t, "stop emulator")
+	e.wantCleanExit(t, "emulator")
+	e.podman(t, "rm emulator")
 	start()
 	if got := fetch("/_emulator/ca.pem"); got != ca || !strings.Contains(ca, "BEGIN CERTIFICATE") {
 		t.Errorf("the CA was\n%s\nand is\n%s", ca, got)
@@ -111,7 +110,8 @@ output "network" { value = data.google_compute_network.shared.description }
 	ctx, cancel := context.WithTimeout(t.Context(), 2*commandLimit)
 	defer cancel()
 	var output bytes.Buffer
-	up := e.command(ctx, compose, "--project-directory", folder, "--project-name", "example", "up", "--exit-code-from", "tests")
+	line := append([]string{compose, "--project-directory", folder, "--project-name", "example"}, argumentsOf(t, "docs/containers.md", "docker compose")...)
+	up := e.command(ctx, line...)
 	up.Stdout, up.Stderr = &output, &output
 	if err := up.Start(); err != nil {
 		t.Fatal(err)
@@ -142,7 +142,7 @@ func (e *engine) testTestcontainers(t *testing.T) {
 // example returns the first code block of a language under a heading of the docs.
 func example(t *testing.T, heading, language string) string {
 	t.Helper()
-	_, section, _ := strings.Cut(string(must(os.ReadFile("../docs/provider-ci.md"))), "\n## "+heading+"\n")
+	_, section, _ := strings.Cut(string(must(os.ReadFile("../docs/containers.md"))), "\n## "+heading+"\n")
 	_, code, _ := strings.Cut(section, "```"+language+"\n")
 	code, _, found := strings.Cut(code, "```")
 	if !found {

@@ -134,7 +134,8 @@ ENV HOME=/root PATH=/usr/local/go/bin:/usr/local/bin:/bin GOPROXY=off
 	for variable, place := range map[string]string{"GOROOT": "/usr/local/go:ro", "GOMODCACHE": "/root/go/pkg/mod:ro", "GOCACHE": "/root/.cache/go-build"} {
 		build = append(build, "--volume="+strings.TrimSpace(mustRun(t, exec.Command("go", "env", variable)))+":"+place)
 	}
-	e.run(t, append(build, "--tag=emulator", must(filepath.Abs("..")))...)
+	inClone := []string{"env", "--chdir", must(filepath.Abs(".."))}
+	e.run(t, slices.Concat(inClone, build, argumentsOf(t, "docs/containers.md", "docker build"))...)
 }
 
 // writeFile writes a file that a container's user can read.

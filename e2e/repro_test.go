@@ -38,12 +38,11 @@ func TestReportsAreReproduced(t *testing.T) {
 	}
 }
 
-func TestTheReadmeShowsRealOutput(t *testing.T) {
+func TestTheGuideShowsRealOutput(t *testing.T) {
 	t.Parallel()
 	m := newMaintainer(t, "6.8.0")
-	shown := regexp.MustCompile("(?s)\\$ go run ./cmd/emulator repro testdata/issues/shielded.md\n(.*?)```").FindSubmatch(must(os.ReadFile("../README.md")))
 	o := m.run(report("shielded"), "repro", "-", "--providers", m.mirror)
-	if shown == nil || o.stdout != string(shown[1]) || !strings.Contains(o.stderr, "google 6.8.0: apply") {
+	if o.stdout != examplesIn("docs/reproduce.md")[0].output || !strings.Contains(o.stderr, "google 6.8.0: apply") {
 		t.Errorf("it prints:\n%s\nand as progress:\n%s", o.stdout, o.stderr)
 	}
 }

@@ -19,6 +19,7 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 		"docs/commands.md": {serveCommand(), runCommand(), envCommand(), healthcheckCommand()},
 		"docs/repro.md":    {reproCommand(), checkCommand()},
 		"docs/replay.md":   {replayCommand(), rulesCommand()},
+		"docs/sweep.md":    {sweepCommand()},
 	} {
 		page, err := os.ReadFile("../../" + name)
 		if err != nil {

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/emulator/emulator/internal/triage/release"
 	"github.com/emulator/emulator/internal/triage/repro"
 	"github.com/emulator/emulator/internal/triage/verdict"
 )
@@ -41,15 +39,12 @@ The exit status is 0 with a verdict, and 2 with cannot-tell or an error.`,
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command, args[0]) },
 	}
 	f.register(command, 3*time.Minute)
+	f.registerRelease(command, &f.options.Version, "run this `release` in place of the report's")
 	flags := command.Flags()
-	flags.StringVar(&f.options.Version, "provider-version", "", "run this `release` in place of the report's")
-	flags.StringVar(&f.settings.Providers.Registry, "registry", "", "list and download releases at the `URL` of another registry's providers service")
 	flags.BoolVar(&f.options.Bisect, "bisect", false, "find the releases that broke and fixed it")
 	flags.StringVar(&f.options.Keep, "keep", "", "leave the completed configuration in a new `folder`")
 	flags.BoolVar(&f.options.Shrink, "shrink", false, "first remove all that the symptom does not need")
-	command.MarkFlagsMutuallyExclusive("provider-binary", "provider-version")
 	command.MarkFlagsMutuallyExclusive("provider-binary", "bisect")
-	command.MarkFlagsMutuallyExclusive("providers", "registry")
 	return command
 }
 
@@ -57,8 +52,8 @@ The exit status is 0 with a verdict, and 2 with cannot-tell or an error.`,
 const maxReport = 256 << 20
 
 func (f *reproFlags) run(command *cobra.Command, path string) error {
-	if f.options.Version = strings.TrimPrefix(f.options.Version, "v"); f.options.Version != "" && !release.IsVersion(f.options.Version) {
-		return fmt.Errorf("--provider-version takes a release such as 6.8.0, not %q", f.options.Version)
+	if err := settleRelease(&f.options.Version); err != nil {
+		return err
 	}
 	input, name, err := openInput(command, path)
 	if err != nil {

@@ -8,18 +8,20 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/emulator/emulator/internal/explain/era"
+	"github.com/emulator/emulator/internal/triage/release"
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/repro"
 	"github.com/emulator/emulator/internal/triage/verdict"
 )
 
-// verdictFlags are the flags that repro and check share.
+// verdictFlags are the flags that repro, check and sweep share.
 type verdictFlags struct {
 	settings    repro.Settings
 	format      string
@@ -38,11 +40,26 @@ func (f *verdictFlags) register(command *cobra.Command, timeout time.Duration) {
 	command.MarkFlagsMutuallyExclusive("json", "format")
 }
 
-// give reaches a verdict and prints it. A signal ends the work, which then cleans up.
+// answer is what such a command prints.
+type answer interface {
+	WriteText(io.Writer) error
+	WriteMarkdown(io.Writer) error
+}
+
+// give reaches a verdict and prints it.
 func (f *verdictFlags) give(command *cobra.Command, reach func(context.Context, repro.Settings) (*verdict.Verdict, error)) (verdict.Symptom, error) {
+	v, err := work(f, command, reach)
+	if err != nil {
+		return "", err
+	}
+	return v.Symptom, nil
+}
+
+// work reaches an answer and prints it. A signal ends the work, which then cleans up.
+func work[A answer](f *verdictFlags, command *cobra.Command, reach func(context.Context, repro.Settings) (A, error)) (none A, _ error) {
 	write, badFormat := f.writer()
 	if err := errors.Join(badFormat, f.settle()); err != nil {
-		return "", err
+		return none, err
 	}
 	f.settings.Progress = func(doing string) {
 		if !f.quiet {
@@ -56,11 +73,27 @@ func (f *verdictFlags) give(command *cobra.Command, reach func(context.Context, 
 	switch {
 	case ctx.Err() != nil:
 		command.PrintErrln("emulator: interrupted")
-		return "", exitStatus(statusSignalled + int(syscall.SIGINT))
+		return none, exitStatus(statusSignalled + int(syscall.SIGINT))
 	case err != nil:
-		return "", printable(err)
+		return none, printable(err)
 	}
-	return v.Symptom, write(v, command.OutOrStdout())
+	return v, write(v, command.OutOrStdout())
+}
+
+// settleRelease checks the value of --provider-version.
+func settleRelease(version *string) error {
+	if *version = strings.TrimPrefix(*version, "v"); *version != "" && !release.IsVersion(*version) {
+		return fmt.Errorf("--provider-version takes a release such as 6.8.0, not %q", *version)
+	}
+	return nil
+}
+
+// registerRelease adds the flags of a command that picks a release itself.
+func (f *verdictFlags) registerRelease(command *cobra.Command, version *string, usage string) {
+	command.Flags().StringVar(version, "provider-version", "", usage)
+	command.Flags().StringVar(&f.settings.Providers.Registry, "registry", "", "list and download releases at the `URL` of another registry's providers service")
+	command.MarkFlagsMutuallyExclusive("provider-binary", "provider-version")
+	command.MarkFlagsMutuallyExclusive("providers", "registry")
 }
 
 // settle checks the flags before any long work.
@@ -82,14 +115,14 @@ func (f *verdictFlags) settle() (err error) {
 	return err
 }
 
-func (f *verdictFlags) writer() (func(*verdict.Verdict, io.Writer) error, error) {
+func (f *verdictFlags) writer() (func(answer, io.Writer) error, error) {
 	switch {
 	case f.json || f.format == "json":
-		return func(v *verdict.Verdict, w io.Writer) error { return printJSON(w, v) }, nil
+		return func(v answer, w io.Writer) error { return printJSON(w, v) }, nil
 	case f.format == "text":
-		return (*verdict.Verdict).WriteText, nil
+		return answer.WriteText, nil
 	case f.format == "markdown":
-		return (*verdict.Verdict).WriteMarkdown, nil
+		return answer.WriteMarkdown, nil
 	default:
 		return nil, fmt.Errorf("--format takes text, json or markdown, not %q", f.format)
 	}

@@ -29,11 +29,14 @@ type write struct{ api, path, body string }
 
 var presets = map[string]Preset{"terraform-provider": {providerProject, providerVariables}}
 
+// Names lists the presets.
+func Names() []string { return slices.Sorted(maps.Keys(presets)) }
+
 // Named returns a preset.
 func Named(name string) (Preset, error) {
 	p, found := presets[name]
 	if !found {
-		return p, fmt.Errorf("there is no preset %q; there is %s", name, strings.Join(slices.Sorted(maps.Keys(presets)), ", "))
+		return p, fmt.Errorf("there is no preset %q; there is %s", name, strings.Join(Names(), ", "))
 	}
 	return p, nil
 }
