@@ -48,7 +48,7 @@ func choices(command, flag string) (words []string) {
 		if command == "env" {
 			return slices.DeleteFunc(strings.Fields(strings.ReplaceAll(clientenv.Forms, ",", "")), func(word string) bool { return word == "or" })
 		}
-		return []string{"text", "json", "markdown"}
+		return formats
 	case "log-format":
 		return []string{"text", "json", "none"}
 	case "fail-on":

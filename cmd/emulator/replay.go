@@ -1,11 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,10 +19,11 @@ import (
 )
 
 type replayFlags struct {
-	gate                              gateFlags
-	asOf, compare, format             string
-	json, defaults, lenient, requests bool
-	minAgreement                      percentage
+	formatFlags
+	gate                        gateFlags
+	asOf, compare               string
+	defaults, lenient, requests bool
+	minAgreement                percentage
 }
 
 func replayCommand() *cobra.Command {
@@ -56,14 +55,12 @@ The exit status is 0 whatever the API answers, 1 if --fail-on matches or the sha
 	flags.StringVar(&f.asOf, "as-of", "", "behave as Google did in a month, written `YYYY-MM`")
 	flags.StringVar(&f.compare, "compare-as-of", "", "show what Google changed between two months, written `YYYY-MM,YYYY-MM`")
 	f.gate.register(flags)
-	flags.StringVar(&f.format, "format", "text", "the `form` to print: text, json or markdown")
-	flags.BoolVar(&f.json, "json", false, "the same as --format json")
+	f.registerFormat(command)
 	flags.BoolVar(&f.defaults, "defaults", false, "list each field that the server filled")
 	flags.BoolVar(&f.lenient, "lenient", false, "pass over fields and enum values that the emulator does not know")
 	flags.Var(&f.minAgreement, "min-agreement", "exit 1 if less than this `percentage` of fields agrees with Google's answers")
 	flags.BoolVar(&f.requests, "requests", false, "go through a recording request by request, as through a bug report")
 	command.MarkFlagsMutuallyExclusive("as-of", "compare-as-of")
-	command.MarkFlagsMutuallyExclusive("json", "format")
 	return command
 }
 
@@ -177,28 +174,4 @@ func (f replayFlags) options() (replay.Options, error) {
 		}
 	}
 	return options, nil
-}
-
-func (f replayFlags) checkFormat() error {
-	if !slices.Contains([]string{"text", "json", "markdown"}, f.format) {
-		return fmt.Errorf("--format takes text, json or markdown, not %q", f.format)
-	}
-	return nil
-}
-
-func (f replayFlags) print(w io.Writer, value any, asText, asMarkdown func(io.Writer) error) error {
-	switch {
-	case f.json || f.format == "json":
-		return printJSON(w, value)
-	case f.format == "markdown":
-		return asMarkdown(w)
-	default:
-		return asText(w)
-	}
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

@@ -23,9 +23,9 @@ import (
 
 // verdictFlags are the flags that repro, check and sweep share.
 type verdictFlags struct {
-	settings    repro.Settings
-	format      string
-	json, quiet bool
+	formatFlags
+	settings repro.Settings
+	quiet    bool
 }
 
 func (f *verdictFlags) register(command *cobra.Command, timeout time.Duration) {
@@ -34,10 +34,8 @@ func (f *verdictFlags) register(command *cobra.Command, timeout time.Duration) {
 	flags.StringVar(&f.settings.Binary, "provider-binary", "", "run this `program` as the provider, to see that a fix works")
 	flags.StringVar(&f.settings.AsOf, "as-of", "", "behave as Google did in a month, written `YYYY-MM`")
 	flags.DurationVar(&f.settings.Timeout, "timeout", timeout, "the time limit of one run of a configuration")
-	flags.StringVar(&f.format, "format", "text", "the `form` to print: text, json or markdown")
-	flags.BoolVar(&f.json, "json", false, "the same as --format json")
 	flags.BoolVar(&f.quiet, "quiet", false, "print no progress")
-	command.MarkFlagsMutuallyExclusive("json", "format")
+	f.registerFormat(command)
 }
 
 // answer is what such a command prints.
@@ -57,8 +55,7 @@ func (f *verdictFlags) give(command *cobra.Command, reach func(context.Context, 
 
 // work reaches an answer and prints it. A signal ends the work, which then cleans up.
 func work[A answer](f *verdictFlags, command *cobra.Command, reach func(context.Context, repro.Settings) (A, error)) (none A, _ error) {
-	write, badFormat := f.writer()
-	if err := errors.Join(badFormat, f.settle()); err != nil {
+	if err := errors.Join(f.checkFormat(), f.settle()); err != nil {
 		return none, err
 	}
 	f.settings.Progress = func(doing string) {
@@ -68,7 +65,7 @@ func work[A answer](f *verdictFlags, command *cobra.Command, reach func(context.
 	}
 	ctx, stop := signal.NotifyContext(command.Context(), forwardedSignals()...)
 	defer stop()
-	signal.Ignore(syscall.SIGPIPE) // a reader that leaves must not skip the clean-up
+	outliveReaders() // a reader that leaves must not skip the clean-up
 	v, err := reach(ctx, f.settings)
 	switch {
 	case ctx.Err() != nil:
@@ -77,7 +74,7 @@ func work[A answer](f *verdictFlags, command *cobra.Command, reach func(context.
 	case err != nil:
 		return none, printable(err)
 	}
-	return v, write(v, command.OutOrStdout())
+	return v, f.print(command.OutOrStdout(), v, v.WriteText, v.WriteMarkdown)
 }
 
 // settleRelease checks the value of --provider-version.
@@ -113,17 +110,4 @@ func (f *verdictFlags) settle() (err error) {
 	}
 	s.Binary, err = filepath.Abs(s.Binary)
 	return err
-}
-
-func (f *verdictFlags) writer() (func(answer, io.Writer) error, error) {
-	switch {
-	case f.json || f.format == "json":
-		return func(v answer, w io.Writer) error { return printJSON(w, v) }, nil
-	case f.format == "text":
-		return answer.WriteText, nil
-	case f.format == "markdown":
-		return answer.WriteMarkdown, nil
-	default:
-		return nil, fmt.Errorf("--format takes text, json or markdown, not %q", f.format)
-	}
 }

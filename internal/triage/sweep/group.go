@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,16 +18,17 @@ func (s *sweep) group(findings []finding) (groups [][]finding) {
 	slices.SortStableFunc(findings, func(a, b finding) int {
 		return slices.Compare(a.indirectness(), b.indirectness())
 	})
-	causes := map[string]string{} // by attribute and kind of fault, so that its other cases join the best one
-	byCause := map[string][]finding{}
+	// A finding joins a better one of the same attribute, or of the same rule in the same feature, with as many steps.
+	causes, byCause := map[string]string{}, map[string][]finding{}
 	for _, f := range findings {
 		cause := f.what()
 		if (f.failure == nil || f.sign.Symptom == verdict.APIError) && !f.isEmptiedEntry() && !f.isLostBlock() {
-			own := fmt.Sprint(f.address(), len(f.steps), f.failure != nil)
-			if causes[own] == "" {
-				causes[own] = fmt.Sprint(cause, f.isClearing() && f.sign.Fault != trial.NoRequest, s.home(f))
+			way := fmt.Sprint(len(f.steps), f.failure != nil)
+			ofAttribute, ofRule := f.address()+way, f.sign.Rule+s.home(f)+way
+			cause = cmp.Or(causes[ofAttribute], causes[ofRule], fmt.Sprint(cause, f.isClearing() && f.sign.Fault != trial.NoRequest, s.home(f)))
+			if causes[ofAttribute] = cause; f.sign.Rule != "" && f.failure == nil {
+				causes[ofRule] = cause
 			}
-			cause = causes[own]
 		}
 		byCause[cause] = append(byCause[cause], f)
 	}
