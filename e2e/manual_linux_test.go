@@ -56,7 +56,7 @@ func newReader(t *testing.T) *maintainer {
 		m.addRelease("registry.opentofu.org", version)
 	}
 	writeFile(t, filepath.Join(m.home, ".tofurc"), fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", m.mirror))
-	writeFile(t, filepath.Join(m.home, ".curlrc"), "fail-with-body\nsilent\nshow-error\n")
+	writeFile(t, filepath.Join(m.home, ".curlrc"), "fail\nsilent\nshow-error\n")
 	path := []string{filepath.Dir(emulatorBinary(t)), os.Getenv("PATH"), "/usr/sbin", "/sbin"}
 	for _, folder := range []string{"opentofu/bin", "kubernetes/bin", "kubectl/bin", "gke-auth-plugin", "gcloud/bin", "python/bin"} {
 		path = slices.Insert(path, 1, tool(t, folder))

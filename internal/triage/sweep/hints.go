@@ -66,9 +66,9 @@ func (h *Hints) add(section string, entry *tfconfig.Node) error {
 	if _, err := path.Match(entry.Name, ""); err != nil {
 		return err
 	}
-	added, isWellFormed := hint{pattern: strings.Split(entry.Name, ".")}, false
+	added := hint{pattern: strings.Split(entry.Name, ".")}
 	if section == "needs" {
-		if added.items, isWellFormed = tfconfig.Entries(entry.Expr); !isWellFormed {
+		if added.items, _ = tfconfig.Entries(entry.Expr); len(added.items) == 0 {
 			return fmt.Errorf("want a map such as { machine_type = %q }", "n2-standard-4")
 		}
 		h.needs = append(h.needs, added)
