@@ -115,6 +115,7 @@ func (f *sweepFlags) run(command *cobra.Command, types []string) error {
 	if err := errors.Join(err, f.readHints(), settleRelease(&f.options.Version)); err != nil {
 		return printable(err)
 	}
+	tuneCollector()
 	fresh := 0
 	r, err := work(&f.verdictFlags, command, func(ctx context.Context, settings repro.Settings) (*sweep.Report, error) {
 		f.options.Settings, f.options.Types = settings, types

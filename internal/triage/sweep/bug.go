@@ -121,8 +121,10 @@ func (s *sweep) bugOf(lead finding, group []finding) *Bug {
 	b.Finish(validation.Rules(inside.Key{}))
 	b.Attributes = nil
 	for _, f := range slices.Concat([]finding{lead}, slices.SortedFunc(slices.Values(group), func(a, b finding) int { return strings.Compare(a.address(), b.address()) })) {
-		isInside := b.Symptom == verdict.Crash && f.kind == lead.kind && len(f.path) > len(lead.path) && isUnder(f.path, lead.path)
-		if address := strings.TrimSuffix(f.kind+"."+label+"."+f.attribute(), "."); !slices.Contains(b.Attributes, address) && !isInside {
+		isInside := b.Symptom == verdict.Crash && slices.ContainsFunc(group, func(outer finding) bool {
+			return outer.kind == f.kind && len(outer.path) < len(f.path) && isUnder(f.path, outer.path)
+		})
+		if address := strings.TrimSuffix(f.kind+"."+label+"."+f.attribute(), "."); b.Attributes == nil || !slices.Contains(b.Attributes, address) && !isInside {
 			b.Attributes = append(b.Attributes, address)
 		}
 		b.lines = append(b.lines, f.address()+" "+string(f.sign.Symptom))

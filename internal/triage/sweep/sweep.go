@@ -97,7 +97,7 @@ func (s *sweep) screen(ctx context.Context, probes []*probe) error {
 	return workers.Wait()
 }
 
-// mostRunners bounds memory: each has a provider of some 400 MB.
+// mostRunners bounds memory: each has a provider of some 250 MB.
 const mostRunners = 16
 
 // ticker returns a Progress that says something only every few seconds.
