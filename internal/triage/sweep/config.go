@@ -112,7 +112,7 @@ func (p *probe) draft() config {
 func (p *probe) dropRivals(c config, path []string) {
 	oneof := func(path []string) string { return cmp.Or(trial.APIField(p.kind, path), &schema.Field{}).Oneof }
 	own, around := oneof(path), path[:len(path)-1]
-	block := c.subject().Get(around...)
+	block := reach(c.subject(), around) // a hint may have taken it out
 	block.Body = slices.DeleteFunc(block.Body, func(sibling *tfconfig.Node) bool {
 		return own != "" && sibling.Name != path[len(path)-1] && oneof(append(slices.Clip(around), sibling.Name)) == own
 	})
@@ -174,7 +174,7 @@ func (p *probe) fillRequired(block *tfconfig.Node, path []string) {
 func (p *probe) put(block *tfconfig.Node, path []string) {
 	node, shape := tfconfig.Block(path[len(path)-1]), p.shapeAt(path)
 	if !shape.IsBlock() {
-		node.Expr = p.candidates(path)[0]
+		node.Expr = p.likeliest(path)
 	}
 	block.Set(node)
 	settable := slices.DeleteFunc(shape.Names(), func(name string) bool { return shape.Field(name).ReadOnly })

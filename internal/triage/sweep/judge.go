@@ -1,8 +1,10 @@
 package sweep
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/internal/wire/jsontree"
@@ -19,6 +21,10 @@ type finding struct {
 // judge keeps what is a bug of what a case showed.
 func (p *probe) judge(result trial.Result, steps ...*created) {
 	m := mutation{p.place, steps}
+	if f := result.Failure; f != nil && f.Symptom == verdict.CannotTell {
+		p.unfinished = append(p.unfinished, Skipped{p.address(), report.Cut(fmt.Sprintf("%s: %s", m, f.Message))})
+		return
+	}
 	p.accepted.Store(projectOf(m.configs()...), nil)
 	p.findings = append(p.findings, m.bugsIn(result, p.shape.Computed)...)
 }

@@ -95,11 +95,15 @@ func (r *Report) lists() (lists [][]string) {
 	if len(types) > 1 {
 		add("Attributes tried", types)
 	}
-	var gaps []string
-	for _, gap := range r.Coverage.NotTried {
-		gaps = append(gaps, gap.Attribute+": "+gap.Reason)
+	addGaps := func(title string, gaps []Skipped) {
+		var lines []string
+		for _, gap := range gaps {
+			lines = append(lines, gap.Attribute+": "+gap.Reason)
+		}
+		add(title, lines)
 	}
-	add("Not tried, for want of a valid value (--hints takes more)", gaps)
+	addGaps("Not tried, for want of a valid value (--hints takes more)", r.Coverage.NotTried)
+	addGaps("Changes that could not be run to their end", r.Coverage.Unfinished)
 	return lists
 }
 

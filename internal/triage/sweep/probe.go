@@ -26,8 +26,9 @@ type probe struct {
 	obstacle      string              // why no value was taken
 	wasSent       bool                // the obstacle is Google's
 
-	isTried  bool
-	findings []finding
+	isTried    bool
+	findings   []finding
+	unfinished []Skipped
 }
 
 // created is a configuration, and what its first apply and plan showed.
@@ -93,7 +94,7 @@ func (p *probe) run(ctx context.Context, runner *repro.Runner) error {
 func (p *probe) tryEmptyBlock(ctx context.Context) error {
 	c := p.draft()
 	p.fillRequired(c.subject(), nil)
-	if c = p.completed(true, c)[0]; len(c.subject().Get(p.path...).Body) > 0 {
+	if c = p.completed(true, c)[0]; len(reach(c.subject(), p.path).Body) > 0 {
 		return nil
 	}
 	_, err := p.tryCreate(ctx, c)
@@ -116,7 +117,11 @@ func (p *probe) tryValues(ctx context.Context) (taken []*created, err error) {
 	if own := c.valueAt(p.path); own != "" {
 		p.left[p.attribute()] = fitted(append([]string{own}, p.candidates(p.path)...), p.shape.Type)
 	}
-	first, err := p.search(ctx, c.with(p.path, p.candidates(p.path)[0]))
+	if len(p.candidates(p.path)) == 0 {
+		p.obstacle = "no value of its type is known"
+		return nil, nil
+	}
+	first, err := p.search(ctx, c.with(p.path, p.likeliest(p.path)))
 	if err != nil || first == nil {
 		return nil, err
 	}

@@ -136,7 +136,8 @@ func (p *probe) refuse(path []string, value, message string) []string {
 		for word := range strings.FieldsSeq(strings.NewReplacer(`"`, "", ",", " ").Replace(m[1])) {
 			left = append(left, tfconfig.Quote(word))
 		}
-	} else if _, said, hasStatus := strings.Cut(message, ": "); hasStatus && len(p.refused[name]) > 1 || !hasStatus {
+	} else if _, said, hasStatus := strings.Cut(message, ": "); !hasStatus || len(p.refused[name]) > 1 {
+		// Few of a long message's words are values, so they come after two more of our own, and Google's only once a second is refused.
 		left = slices.Concat(left[:min(len(left), 2)], offered(cmp.Or(said, message)), left)
 	}
 	p.left[name] = slices.DeleteFunc(fitted(left, typ), func(other string) bool { return slices.Contains(p.refused[name], other) })

@@ -5,17 +5,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/repro"
 	"github.com/emulator/emulator/internal/triage/trial"
 )
@@ -112,49 +109,4 @@ func (s *sweep) ticker() func(string) {
 			s.Progress(doing)
 		}
 	}
-}
-
-// Coverage is what was tried.
-type Coverage struct {
-	Attributes int       `json:"attributes"` // that can be set, under the paths
-	Tried      int       `json:"tried"`
-	Cases      int       `json:"cases"` // mutations that the provider and the emulator took, or that showed a bug
-	Types      []OfType  `json:"types"`
-	NotTried   []Skipped `json:"notTried"`
-	// Unconfirmed are symptoms that the screen saw and Terraform did not.
-	Unconfirmed []Skipped `json:"unconfirmed"`
-}
-
-// OfType is the coverage of one resource type.
-type OfType struct {
-	Type       string `json:"type"`
-	Attributes int    `json:"attributes"`
-	Tried      int    `json:"tried"`
-}
-
-// Skipped is an attribute, by its type and path, with a reason.
-type Skipped struct {
-	Attribute string `json:"attribute"`
-	Reason    string `json:"reason"`
-}
-
-func (s *sweep) coverage(probes []*probe) Coverage {
-	c, byType := Coverage{NotTried: []Skipped{}, Unconfirmed: []Skipped{}}, map[string]OfType{}
-	for _, p := range probes {
-		if p.shape.IsBlock() {
-			continue
-		}
-		own := byType[p.kind]
-		if own.Type, own.Attributes, c.Attributes = p.kind, own.Attributes+1, c.Attributes+1; p.isTried {
-			own.Tried, c.Tried = own.Tried+1, c.Tried+1
-		} else {
-			c.NotTried = append(c.NotTried, Skipped{p.address(), report.Cut(p.obstacle)})
-		}
-		byType[p.kind] = own
-	}
-	c.Types = slices.SortedFunc(maps.Values(byType), func(a, b OfType) int { return strings.Compare(a.Type, b.Type) })
-	for range s.accepted.Range {
-		c.Cases++
-	}
-	return c
 }

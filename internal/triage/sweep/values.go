@@ -14,7 +14,7 @@ import (
 	"github.com/emulator/emulator/internal/wire/schema"
 )
 
-// candidates returns the values that are left to try for an attribute, the likeliest first. It is never empty at first.
+// candidates returns the values that are left to try for an attribute, the likeliest first.
 func (p *probe) candidates(path []string) []string {
 	at := place{p.kind, path}
 	if left, known := p.left[at.attribute()]; known {
@@ -38,6 +38,11 @@ func (p *probe) candidates(path []string) []string {
 	values = slices.Concat(values, p.nearDefault(path), []string{"1", "2"}, offered(shape.Description), plainValues(path, shape.Type))
 	p.left[at.attribute()] = fitted(values, shape.Type)
 	return p.left[at.attribute()]
+}
+
+// likeliest returns the first candidate. Without one it is null, which the provider then refuses or passes over.
+func (p *probe) likeliest(path []string) string {
+	return append(slices.Clip(p.candidates(path)), "null")[0]
 }
 
 // nearDefault returns the value that an attribute has when it is not set, and for a number its neighbours first.
