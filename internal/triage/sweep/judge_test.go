@@ -80,6 +80,16 @@ func TestAPlanMayRefuseAChange(t *testing.T) {
 	}
 }
 
+func TestARefusalIsNotBlamedOnAChangeBesideAnOldDiff(t *testing.T) {
+	for path, want := range map[string]int{"a": 1, "other": 0} {
+		m := caseOf("a", "a = 1", "a = 2")
+		m.steps[0].Signs = []trial.Sign{signOf(path, "1", "3", nil)}
+		if got := m.bugsIn(trial.Result{Failure: &trial.Failure{Symptom: verdict.APIError, WasPlanned: true}}, false); len(got) != want {
+			t.Errorf("a diff in %s leaves %d findings", path, len(got))
+		}
+	}
+}
+
 func TestMutationsInWords(t *testing.T) {
 	const set = "b {\na = 1\n}"
 	for want, m := range map[string]mutation{

@@ -47,8 +47,8 @@ func (p *probe) note(f *trial.Failure) {
 }
 
 var (
-	needsOne  = lazy.Regexp("(?:^|[^y] )one of `([^`]+)` must be specified")
-	needsAll  = lazy.Regexp("all of `([^`]+)` must be specified")
+	// The schema does not mark what is required in a list of objects, either.
+	needs     = lazy.Regexp("(?:one|all) of `([^`]+)` must be specified|\"([\\w.]+)\"(?:: required field is not set| is required)")
 	conflicts = lazy.Regexp("only one of `([^`]+)` can be specified|conflicts with ([\\w.]+)")
 	oneOf     = lazy.Regexp(`one of \[([^\]]+)\]`)
 )
@@ -76,11 +76,8 @@ func (p *probe) rearrange(c config, f *trial.Failure) bool {
 				}
 			}
 		}
-		for _, m := range [][]string{needsOne().FindStringSubmatch(d.Text()), needsAll().FindStringSubmatch(d.Text())} {
-			if m == nil {
-				continue
-			}
-			paths := p.pathsIn(m[1])
+		if m := needs().FindStringSubmatch(d.Text()); m != nil {
+			paths := p.pathsIn(m[1] + m[2])
 			slices.SortStableFunc(paths, func(a, b []string) int { return p.awkwardness(a) - p.awkwardness(b) })
 			for _, path := range paths {
 				if subject.Get(path...) == nil && !isOwn(path) {
