@@ -52,7 +52,11 @@ func (f finding) indirectness() []int {
 			size++
 		}
 	}
-	return []int{count(f.isEmptyBlock()), count(!slices.Equal(f.path, f.of.path)), count(f.isClearing()), harms[f.sign.Symptom], size}
+	distance := count(!slices.Equal(f.path, f.of.path))
+	if f.sign.Symptom == verdict.Crash { // the outermost block that shows it has the least beside it
+		distance = len(f.path)
+	}
+	return []int{count(f.isEmptyBlock()), distance, count(f.isClearing()), harms[f.sign.Symptom], size}
 }
 
 // isClearing reports whether a second step takes the attribute's value away.
