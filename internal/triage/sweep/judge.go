@@ -47,7 +47,7 @@ func (m mutation) bugsIn(result trial.Result, isComputed bool) (found []finding)
 }
 
 func (m mutation) bugIn(failure *trial.Failure) []finding {
-	isMeant := failure.Symptom != verdict.Crash && !failure.WasPlanned && !failure.FollowsWrite // a plan that refuses a change does its job
+	isMeant := failure.Symptom != verdict.Crash && !failure.WasPlanned && !failure.FollowsWrite          // a plan that refuses a change does its job
 	mayBeAnothers := len(m.steps) > 1 && slices.ContainsFunc(m.steps[0].Signs, func(s trial.Sign) bool { // the second apply works on its diff too
 		return !s.IsUnplanned && !isUnder(m.of.path, s.Path)
 	})
