@@ -27,7 +27,7 @@ jobs:
 
   extended:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 120
     container:
       image: golang:1.26-bookworm
       # The tests run podman.
