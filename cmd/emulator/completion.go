@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,7 +45,7 @@ func choices(command, flag string) (words []string) {
 	switch flag {
 	case "format":
 		if command == "env" {
-			return slices.DeleteFunc(strings.Fields(strings.ReplaceAll(clientenv.Forms, ",", "")), func(word string) bool { return word == "or" })
+			return clientenv.FormNames
 		}
 		return formats
 	case "log-format":

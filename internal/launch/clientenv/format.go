@@ -7,8 +7,11 @@ import (
 	"github.com/emulator/emulator/internal/support/lazy"
 )
 
-// Forms lists what Format can write.
-const Forms = "shell, powershell, dotenv or github"
+// FormNames are what Format can write.
+var FormNames = []string{"shell", "powershell", "dotenv", "github"}
+
+// Forms lists them in words.
+var Forms = strings.Join(FormNames[:len(FormNames)-1], ", ") + " or " + FormNames[len(FormNames)-1]
 
 // A form writes one variable, or reports that it cannot hold the value.
 type form func(name, value string) (line string, ok bool)

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/launch/plugin"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/triage/issue"
@@ -42,9 +41,9 @@ func OpenBench(ctx context.Context, settings Settings, isBeta bool, version stri
 		s.close()
 		return nil, err
 	}
-	s.month, s.day = s.AsOf, time.Time{} // today's Google, and not that of the release
-	if month, err := era.Parse(s.AsOf); err == nil && month < era.Of(b.Now) {
-		s.day, b.Now = month.Start(), month.Start()
+	s.month, s.day = s.AsOf, s.stoppedClock() // today's Google, and not that of the release
+	if !s.day.IsZero() {
+		b.Now = s.day
 	}
 	b.Name, b.Version, b.Shapes = chosen.name, chosen.version, b.provider.shapes
 	return b, nil

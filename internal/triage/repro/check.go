@@ -9,10 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/emulator/emulator/internal/cloud/controlplane"
-	"github.com/emulator/emulator/internal/explain/era"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/trial"
@@ -118,8 +116,8 @@ func (c *checker) run(ctx context.Context) (*verdict.Verdict, error) {
 		return v, err
 	}
 	options := trial.Options{Folder: c.scratch, Emulator: server.Options{AsOf: c.AsOf, Strict: c.Strict, Kubernetes: c.Kubernetes}, HasInputs: true, Progress: c.Progress}
-	if month, err := era.Parse(c.AsOf); err == nil && month < era.Of(time.Now()) && !c.workspace.Mentions("timestamp(") {
-		options.Emulator.FixedTime = month.Start()
+	if stopped := c.stoppedClock(); !stopped.IsZero() && !c.workspace.Mentions("timestamp(") {
+		options.Emulator.FixedTime = stopped
 	}
 	t, err := trial.Start(c.workspace, options)
 	if err != nil {

@@ -110,6 +110,14 @@ func (s *session) setDate(named, run string) {
 	}
 }
 
+// stoppedClock returns the start of AsOf's month if that is over, and else zero, which lets the clock run.
+func (s Settings) stoppedClock() time.Time {
+	if month, err := era.Parse(s.AsOf); err == nil && month < era.Of(time.Now()) {
+		return month.Start()
+	}
+	return time.Time{}
+}
+
 // load gets a release, and asks it for its schema.
 func (s *session) load(ctx context.Context, name, version string) (*provider, error) {
 	path := s.Binary

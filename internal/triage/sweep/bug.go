@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/support/inside"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/validation"
 )
@@ -68,7 +69,7 @@ func (s *sweep) bugOf(lead finding, group []finding) *Bug {
 	b.Attributes = nil
 	for _, f := range slices.Concat([]finding{lead}, slices.SortedFunc(slices.Values(group), func(a, b finding) int { return strings.Compare(a.address(), b.address()) })) {
 		isInside := b.Symptom == verdict.Crash && slices.ContainsFunc(group, func(outer finding) bool {
-			return outer.kind == f.kind && len(outer.path) < len(f.path) && isUnder(f.path, outer.path)
+			return outer.kind == f.kind && len(outer.path) < len(f.path) && tfconfig.IsUnder(f.path, outer.path)
 		})
 		if address := strings.TrimSuffix(f.kind+"."+label+"."+f.attribute(), "."); b.Attributes == nil || !slices.Contains(b.Attributes, address) && !isInside {
 			b.Attributes = append(b.Attributes, address)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/emulator/emulator/internal/triage/report"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/internal/wire/jsontree"
@@ -49,7 +50,7 @@ func (m mutation) bugsIn(result trial.Result, isComputed bool) (found []finding)
 func (m mutation) bugIn(failure *trial.Failure) []finding {
 	isMeant := failure.Symptom != verdict.Crash && !failure.WasPlanned && !failure.FollowsWrite          // a plan that refuses a change does its job
 	mayBeAnothers := len(m.steps) > 1 && slices.ContainsFunc(m.steps[0].Signs, func(s trial.Sign) bool { // the second apply works on its diff too
-		return !s.IsUnplanned && !isUnder(m.of.path, s.Path)
+		return !s.IsUnplanned && !tfconfig.IsUnder(m.of.path, s.Path)
 	})
 	if !failure.Symptom.Shows() || isMeant || mayBeAnothers {
 		return nil
@@ -76,13 +77,13 @@ func (m mutation) bugIn(failure *trial.Failure) []finding {
 // touches reports whether the case's change is of an attribute, or of a block that holds it.
 func (m mutation) touches(path []string) bool {
 	before, after := m.steps[0].subject().Get(path...), m.last().subject().Get(path...)
-	return isUnder(m.of.path, path) || (before == nil) != (after == nil)
+	return tfconfig.IsUnder(m.of.path, path) || (before == nil) != (after == nil)
 }
 
 // isOld reports whether a create shows the same, so that the change has no part in it.
 func (m mutation) isOld(s trial.Sign) bool {
 	return len(m.steps) > 1 && slices.ContainsFunc(m.last().Signs, func(other trial.Sign) bool {
-		return isUnder(s.Path, other.Path) || isUnder(other.Path, s.Path)
+		return tfconfig.IsUnder(s.Path, other.Path) || tfconfig.IsUnder(other.Path, s.Path)
 	})
 }
 

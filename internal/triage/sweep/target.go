@@ -34,10 +34,6 @@ func (p place) attribute() string { return strings.Join(p.path, ".") }
 
 func (p place) address() string { return strings.TrimSuffix(p.kind+"."+p.attribute(), ".") }
 
-func isUnder(path, outer []string) bool {
-	return len(path) >= len(outer) && slices.Equal(path[:len(outer)], outer)
-}
-
 // probes lists what can be set under the paths. A path may start anywhere in an attribute's own.
 func (s *sweep) probes() (probes []*probe, err error) {
 	used := map[string]bool{}

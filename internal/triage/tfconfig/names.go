@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/emulator/emulator/internal/support/lazy"
@@ -15,3 +16,8 @@ var (
 
 // Squeezed drops case and underscores, so that disk_size_gb and diskSizeGb are equal.
 func Squeezed(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "") }
+
+// IsUnder reports whether a path of names starts with another.
+func IsUnder(path, outer []string) bool {
+	return len(path) >= len(outer) && slices.Equal(path[:len(outer)], outer)
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/emulator/emulator/internal/support/lazy"
 	"github.com/emulator/emulator/internal/triage/intent"
 	"github.com/emulator/emulator/internal/triage/replay"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 	"github.com/emulator/emulator/internal/wire/schema"
 	"github.com/emulator/emulator/server"
@@ -111,12 +112,8 @@ func keysOf(path jsontree.Path) (keys []string) {
 	return keys
 }
 
-func startsWith(keys, prefix []string) bool {
-	return len(keys) >= len(prefix) && slices.Equal(keys[:len(prefix)], prefix)
-}
-
 func overlap(a, b jsontree.Path) bool {
-	return startsWith(keysOf(a), keysOf(b)) || startsWith(keysOf(b), keysOf(a))
+	return tfconfig.IsUnder(keysOf(a), keysOf(b)) || tfconfig.IsUnder(keysOf(b), keysOf(a))
 }
 
 // spell writes an attribute's path as a configuration does, with an index only past a block's first.

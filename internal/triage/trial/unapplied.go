@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/internal/wire/jsontree"
 )
@@ -21,7 +22,7 @@ func (t *Trial) unapplied(resources map[string]*resource, planned []Sign) (signs
 		}
 		judge := func(path jsontree.Path, _ jsontree.Value) {
 			isSaid := func(s Sign) bool {
-				return s.Resource == address && (startsWith(keysOf(path), s.Path) || s.Symptom == verdict.Replacement && r.earlier != nil)
+				return s.Resource == address && (tfconfig.IsUnder(keysOf(path), s.Path) || s.Symptom == verdict.Replacement && r.earlier != nil)
 			}
 			if slices.ContainsFunc(planned, isSaid) || slices.ContainsFunc(signs, isSaid) || !r.isMissing(path) {
 				return
