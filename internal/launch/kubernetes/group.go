@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+
+	"github.com/emulator/emulator/internal/support/tail"
 )
 
 // guardScript waits for the end of its input, which comes when the emulator ends, however it does. Then it removes the
@@ -44,10 +46,10 @@ func newGroup(parent context.Context) (*group, error) {
 
 // start runs a program in the folder.
 func (g *group) start(path string, args ...string) error {
-	command, output := exec.CommandContext(g.ctx, path, args...), &tail{}
+	command, output := exec.CommandContext(g.ctx, path, args...), &tail.Writer{}
 	command.Dir, command.Env, command.Stdout, command.Stderr = g.folder, environment(), output, output
 	return g.run(command, func(exit error) error {
-		return fmt.Errorf("%s has ended (%w), saying last: %q. If it is at fault, install it again: %s", path, exit, lastLine(output.text), installAdvice)
+		return fmt.Errorf("%s has ended (%w), saying last: %q. If it is at fault, install it again: %s", path, exit, lastLine(output.String()), installAdvice)
 	})
 }
 
@@ -68,14 +70,4 @@ func (g *group) stop(reason error) error {
 	g.ended.Wait()
 	_ = os.RemoveAll(g.folder) // the reason matters more
 	return context.Cause(g.ctx)
-}
-
-// tail keeps the end of a program's output.
-type tail struct{ text []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 4 << 10
-	t.text = append(t.text, p...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(p), nil
 }

@@ -84,12 +84,12 @@ func checkVersion(path, oldest string) error {
 	command.Env, command.WaitDelay = environment(), time.Second
 	output, err := command.CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%s --version failed (%w): %s", path, err, lastLine(output))
+		return fmt.Errorf("%s --version failed (%w): %s", path, err, lastLine(string(output)))
 	}
 	has, err := version.NewVersion(string(versionNumber().Find(output)))
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s --version names no version: %s", path, lastLine(output))
+		return fmt.Errorf("%s --version names no version: %s", path, lastLine(string(output)))
 	case has.LessThan(version.Must(version.NewVersion(oldest))):
 		return fmt.Errorf("%s is version %s, and the oldest that works is %s", path, has, oldest)
 	default:
@@ -102,9 +102,9 @@ func environment() []string {
 	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
 }
 
-func lastLine(output []byte) string {
+func lastLine(output string) string {
 	const longest = 300
-	text := strings.TrimSpace(string(output))
+	text := strings.TrimSpace(output)
 	text = text[strings.LastIndexByte(text, '\n')+1:]
 	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
 }

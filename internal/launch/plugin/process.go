@@ -8,20 +8,20 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
 	"github.com/emulator/emulator/internal/launch/terraform"
+	"github.com/emulator/emulator/internal/support/tail"
 )
 
 // process is a provider that serves version 5 of Terraform's plugin protocol.
 type process struct {
 	client *goplugin.Client
 	conn   *grpc.ClientConn
-	log    tail
+	log    tail.Writer
 }
 
 var handshake = goplugin.HandshakeConfig{
@@ -61,28 +61,4 @@ func start(program, folder string, env []string) (*process, error) {
 func (p *process) stop() terraform.Panic {
 	p.client.Kill() // it returns when the log is read to its end
 	return terraform.PanicIn(p.log.String())
-}
-
-// tail keeps the end of a log, where a panic's stack would be.
-type tail struct {
-	mu   sync.Mutex
-	kept []byte
-}
-
-const tailSize = 64 << 10
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.kept) > 2*tailSize {
-		t.kept = slices.Delete(t.kept, 0, len(t.kept)-tailSize)
-	}
-	t.kept = append(t.kept, data...)
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(t.kept)
 }
