@@ -26,6 +26,7 @@ type backEnd struct {
 	starts, running atomic.Int32
 	starting        func(context.Context) error
 	deaths          chan error
+	hangs           chan struct{} // a Follow that takes from it never gets its answer
 }
 
 type echoPlane struct {
@@ -37,7 +38,7 @@ type echoPlane struct {
 }
 
 func startWithKubernetes(t testing.TB, options server.Options) (rig, *backEnd) {
-	b := &backEnd{deaths: make(chan error), starting: func(context.Context) error { return nil }}
+	b := &backEnd{deaths: make(chan error), hangs: make(chan struct{}), starting: func(context.Context) error { return nil }}
 	options.Kubernetes = server.NewKubernetes(inside.Key{}, func(ctx context.Context, c controlplane.Cluster, _ *clusterca.CA) (controlplane.Plane, error) {
 		start := b.starts.Add(1)
 		if err := b.starting(ctx); err != nil {
@@ -54,6 +55,11 @@ func (p *echoPlane) Serve(w http.ResponseWriter, _ *http.Request, user *controlp
 }
 
 func (p *echoPlane) Follow(groups []controlplane.Group) error {
+	select {
+	case <-p.hangs:
+		<-p.ctx.Done()
+	default:
+	}
 	nodes := 0
 	for _, group := range groups {
 		nodes += group.Size

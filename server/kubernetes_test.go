@@ -63,6 +63,14 @@ func TestKubernetesStopsWithItsCluster(t *testing.T) {
 	}
 }
 
+func TestKubernetesThatHangsStopsWithItsCluster(t *testing.T) {
+	r, b := startWithKubernetes(t, repeatable)
+	r.kubeClientOf(t, r.newGKE("c")).gets("200 OK")
+	b.hangs <- struct{}{}
+	r.gke.Do("DELETE", gkeClusters+"/c", "")
+	b.awaitRunning(t, 0)
+}
+
 func TestCloseWaitsForKubernetesAndEndsAStart(t *testing.T) {
 	r, b := startWithKubernetes(t, repeatable)
 	r.kubeClientOf(t, r.newGKE("c")).gets("200 OK")

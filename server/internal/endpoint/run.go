@@ -99,6 +99,7 @@ func (r *Router) admit(cluster controlplane.Cluster, ca *clusterca.CA) (*run, er
 	r.runs[cluster.Life] = started
 	r.ended.Go(func() { r.launch(started, ca) })
 	r.ended.Go(func() { r.watch(started) })
+	r.ended.Go(started.keepFollowing)
 	return started, nil
 }
 
@@ -123,7 +124,8 @@ func (r *Router) launch(run *run, ca *clusterca.CA) {
 	}
 }
 
-// watch follows a cluster until it is gone. It polls, since an operation ends when the clock says so, with no request.
+// watch ends a run when its cluster is gone. It polls, since an operation ends when the clock says so, with no request.
+// It never calls Kubernetes, which may hang.
 func (r *Router) watch(run *run) {
 	defer r.forget(run)
 	defer run.end(errGone)
@@ -133,8 +135,19 @@ func (r *Router) watch(run *run) {
 			return
 		case <-tick:
 		}
-		if _, err := run.follow(); errors.Is(err, errGone) || !r.holds(run) {
+		if _, _, exists := run.look(); !exists || !r.holds(run) {
 			return
+		}
+	}
+}
+
+func (run *run) keepFollowing() {
+	for tick := time.Tick(lookEvery); ; {
+		select {
+		case <-run.lifetime.Done():
+			return
+		case <-tick:
+			_, _ = run.follow() // the next request is told of a failure
 		}
 	}
 }
