@@ -79,6 +79,8 @@ func TestKeys(t *testing.T) {
 	kms.Do("POST", rings+"/r/cryptoKeys?cryptoKeyId=k", key).Has(want{"primary.state": `"ENABLED"`})
 	kms.Do("POST", rings+"/r/cryptoKeys/k/cryptoKeyVersions/1:destroy", "{}")
 	kms.Get(rings + "/r/cryptoKeys/k/cryptoKeyVersions").Has(want{"cryptoKeyVersions[0].state": `"DESTROY_SCHEDULED"`, "cryptoKeyVersions[1]": ""})
+	kms.Get(rings + "/r/cryptoKeys/k").Has(want{"primary.state": `"DESTROY_SCHEDULED"`})
+	kms.Get(rings + "/r/cryptoKeys").Has(want{"cryptoKeys[0].primary.state": `"DESTROY_SCHEDULED"`})
 	kms.Get(rings).Has(want{"keyRings[1]": ""})
 }
 

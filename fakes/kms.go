@@ -42,5 +42,11 @@ func kmsAPI() *api.API {
 		}
 		return keys.Save(tx, r.Name, key.With("primary", first))
 	}
+	keys.Show = func(tx *state.Tx, _ *plain.Request, key plain.Doc) (plain.Doc, error) {
+		if primary, found := versions.Find(tx, key.At("primary.name").Text); found { // the key holds only a copy
+			key = key.With("primary", primary)
+		}
+		return key, nil
+	}
 	return plain.API("cloudkms", rings, keys, versions)
 }
