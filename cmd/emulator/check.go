@@ -91,14 +91,14 @@ func (f *checkFlags) run(command *cobra.Command, folder string) (err error) {
 			return fmt.Errorf("--then: %w", err)
 		}
 	}
-	symptom, err := f.give(command, func(ctx context.Context, settings repro.Settings) (*verdict.Verdict, error) {
+	v, err := work(&f.verdictFlags, command, func(ctx context.Context, settings repro.Settings) (*verdict.Verdict, error) {
 		f.options.Settings = settings
 		return repro.Check(ctx, folder, f.options)
 	})
 	switch {
-	case err != nil || symptom == verdict.NotReproduced:
+	case err != nil || v.Symptom == verdict.NotReproduced:
 		return err
-	case symptom == verdict.CannotTell:
+	case v.Symptom == verdict.CannotTell:
 		return exitStatus(2)
 	}
 	return exitStatus(1)

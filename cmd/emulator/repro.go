@@ -70,11 +70,11 @@ func (f *reproFlags) run(command *cobra.Command, path string) error {
 	case len(bytes.TrimSpace(text)) == 0:
 		return fmt.Errorf("%s is empty", name)
 	}
-	symptom, err := f.give(command, func(ctx context.Context, settings repro.Settings) (*verdict.Verdict, error) {
+	v, err := work(&f.verdictFlags, command, func(ctx context.Context, settings repro.Settings) (*verdict.Verdict, error) {
 		f.options.Settings = settings
 		return repro.Run(ctx, text, f.options)
 	})
-	if err == nil && symptom == verdict.CannotTell {
+	if err == nil && v.Symptom == verdict.CannotTell {
 		return exitStatus(2)
 	}
 	return err

@@ -18,7 +18,6 @@ import (
 	"github.com/emulator/emulator/internal/triage/release"
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/repro"
-	"github.com/emulator/emulator/internal/triage/verdict"
 )
 
 // verdictFlags are the flags that repro, check and sweep share.
@@ -42,15 +41,6 @@ func (f *verdictFlags) register(command *cobra.Command, timeout time.Duration) {
 type answer interface {
 	WriteText(io.Writer) error
 	WriteMarkdown(io.Writer) error
-}
-
-// give reaches a verdict and prints it.
-func (f *verdictFlags) give(command *cobra.Command, reach func(context.Context, repro.Settings) (*verdict.Verdict, error)) (verdict.Symptom, error) {
-	v, err := work(f, command, reach)
-	if err != nil {
-		return "", err
-	}
-	return v.Symptom, nil
 }
 
 // work reaches an answer and prints it. A signal ends the work, which then cleans up.

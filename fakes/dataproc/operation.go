@@ -103,7 +103,7 @@ func describeOperation(o *lro.Operation) operationTraits {
 	}
 }
 
-// rememberLast saves unpacking an operation again for each term of a filter.
+// rememberLast bounds the cost of a list: a filter may have hundreds of terms, and each would unpack every operation again.
 func rememberLast(describe func(*lro.Operation) operationTraits) func(*lro.Operation) operationTraits {
 	var last *lro.Operation
 	var traits operationTraits

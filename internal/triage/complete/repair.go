@@ -77,19 +77,27 @@ func (r *Result) Suspects(step int, resource, message string) (spots []Spot) {
 	return spots
 }
 
-var choices = lazy.Regexp(`to be one of \[([^\]]+)\]`)
+var oneOf = lazy.Regexp(`one of \[([^\]]+)\]`)
+
+// Choices returns the strings that a provider's refusal lists as valid, each as an expression.
+func Choices(message string) (values []string) {
+	if m := oneOf().FindStringSubmatch(message); m != nil {
+		for word := range strings.FieldsSeq(strings.NewReplacer(`"`, "", ",", " ").Replace(m[1])) {
+			values = append(values, tfconfig.Quote(word))
+		}
+	}
+	return values
+}
 
 // Mend changes a value of ours that was refused, to one that the message offers or else to none. It reports whether it could.
 func (r *Result) Mend(at Spot, message string) (mended bool) {
-	if m := choices().FindStringSubmatch(message); m != nil {
-		options := strings.Fields(strings.NewReplacer(`"`, "", ",", " ").Replace(m[1]))
-		if i := slices.IndexFunc(options, func(option string) bool { return !strings.Contains(option, "UNSPECIFIED") }); i >= 0 {
-			for _, config := range r.Steps {
-				node := config.Get(at.Resource).Get(at.Path...)
-				if node != nil && node.Origin > tfconfig.StandsIn && strings.Contains(node.Expr, `"example"`) {
-					node.Expr, mended = strings.ReplaceAll(node.Expr, `"example"`, tfconfig.Quote(options[i])), true
-					r.notes.add(madeUp, node.Name+" = "+node.Expr)
-				}
+	options := Choices(message)
+	if i := slices.IndexFunc(options, func(option string) bool { return !strings.Contains(option, "UNSPECIFIED") }); i >= 0 {
+		for _, config := range r.Steps {
+			node := config.Get(at.Resource).Get(at.Path...)
+			if node != nil && node.Origin > tfconfig.StandsIn && strings.Contains(node.Expr, `"example"`) {
+				node.Expr, mended = strings.ReplaceAll(node.Expr, `"example"`, options[i]), true
+				r.notes.add(madeUp, node.Name+" = "+node.Expr)
 			}
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emulator/emulator/internal/cloud/controlplane"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/support/inside"
 	"github.com/emulator/emulator/internal/triage/trial"
@@ -171,8 +170,6 @@ func (c *checker) step(ctx context.Context, t *trial.Trial) (*verdict.Verdict, e
 	switch {
 	case err != nil:
 		return nil, err
-	case result.Failure != nil && strings.Contains(result.Failure.Message, ": "+controlplane.OwnRefusal):
-		return cannotTell("the cluster's Kubernetes API does not answer", result.Failure.Message), nil
 	case result.Failure != nil:
 		return new(fromFailure(result.Failure)), nil
 	case len(result.Signs) > 0:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/support/lazy"
+	"github.com/emulator/emulator/internal/triage/complete"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
@@ -50,7 +51,6 @@ var (
 	// The schema does not mark what is required in a list of objects, either.
 	needs     = lazy.Regexp("(?:one|all) of `([^`]+)` must be specified|\"([\\w.]+)\"(?:: required field is not set| is required)")
 	conflicts = lazy.Regexp("only one of `([^`]+)` can be specified|conflicts with ([\\w.]+)")
-	oneOf     = lazy.Regexp(`one of \[([^\]]+)\]`)
 )
 
 // pathsIn reads the provider's list of attributes, such as a.0.b,a.0.c.
@@ -128,11 +128,8 @@ func (p *probe) revalue(c config, f *trial.Failure) bool {
 func (p *probe) refuse(path []string, value, message string) []string {
 	name, typ, left := strings.Join(path, "."), p.shapeAt(path).Type, p.candidates(path)
 	p.refused[name] = append(p.refused[name], value)
-	if m := oneOf().FindStringSubmatch(message); m != nil {
-		left = nil
-		for word := range strings.FieldsSeq(strings.NewReplacer(`"`, "", ",", " ").Replace(m[1])) {
-			left = append(left, tfconfig.Quote(word))
-		}
+	if choices := complete.Choices(message); choices != nil {
+		left = choices
 	} else if _, said, hasStatus := strings.Cut(message, ": "); !hasStatus || len(p.refused[name]) > 1 {
 		// Few of a long message's words are values, so they come after two more of our own, and Google's only once a second is refused.
 		left = slices.Concat(left[:min(len(left), 2)], offered(cmp.Or(said, message)), left)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emulator/emulator/internal/cloud/controlplane"
 	"github.com/emulator/emulator/internal/explain/finding"
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/support/lazy"
@@ -70,6 +71,8 @@ func (t *Trial) failure(doing string, outcome terraform.Outcome) *Failure {
 		f.Symptom, f.Summary, f.Message = verdict.CannotTell, "the emulator lacks a call that "+doing+" needs", f.Refusal.Error
 	case strings.Contains(f.Message, "never dials out"):
 		f.Symptom, f.Summary = verdict.CannotTell, doing+" needs a host that the emulator does not stand in for"
+	case strings.Contains(f.Message, ": "+controlplane.OwnRefusal):
+		f.Symptom, f.Summary = verdict.CannotTell, "the cluster's Kubernetes API does not answer"
 	case f.Refusal != nil:
 		f.Symptom, f.Summary = verdict.APIError, where+": Google refuses "+f.Refusal.Method
 		f.Message, f.Signs = fmt.Sprintf("%d: %s", f.Refusal.Status, oneLine(f.Refusal.Error)), r.refused(*f.Refusal)
