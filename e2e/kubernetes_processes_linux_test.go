@@ -39,6 +39,18 @@ func TestKubernetesLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestKubernetesRunsForEightClustersAndNoMore(t *testing.T) {
+	p := newGKEProject(t)
+	for i := range 8 {
+		k := p.create("c"+strconv.Itoa(i), "")
+		k.do("create configmap own") // it would exist already if two clusters shared their objects
+	}
+	ninth := p.create("ninth", "")
+	ninth.wantRefusal("get nodes", "at most 8 clusters at once")
+	p.call("DELETE", regionalClusters+"/c0", "")
+	ninth.do("create configmap own")
+}
+
 // programs returns the folders in /proc of the programs that the emulator has started for its clusters.
 func (s served) programs() map[string]string {
 	found := map[string]string{}

@@ -55,6 +55,23 @@ func TestKubernetesNodesFollowThePools(t *testing.T) {
 	k.wantOutput("get pods -o name", "pod/large pod/wrong")
 }
 
+func TestKubernetesRegistersADeletedNodeOnceItMay(t *testing.T) {
+	t.Parallel()
+	k := newGKEProject(t).create("c", "")
+	const header = "apiVersion: admissionregistration.k8s.io/v1, metadata: {name: closed}, kind: ValidatingAdmissionPolicy"
+	k.apply(yaml(
+		`{`+header+`, spec: {validations: [{expression: "false", message: no nodes}],
+  matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [nodes]}]}}}`,
+		`{`+header+`Binding, spec: {policyName: closed, validationActions: [Deny]}}`,
+	))
+	k.write("node.yaml", yaml(`{apiVersion: v1, kind: Node, metadata: {name: probe}}`))
+	k.await("create --dry-run=server -f node.yaml", "no nodes")
+	k.do("delete nodes --all --wait=false")
+	k.await("get nodes", "the nodes do not follow the pools")
+	k.do("delete validatingadmissionpolicybinding closed")
+	k.await("get nodes -o jsonpath={..nodeInfo.architecture}", "amd64 amd64")
+}
+
 func TestKubernetesWorkloadsGetWhatTheyWaitFor(t *testing.T) {
 	t.Parallel()
 	k := newGKEProject(t).create("c", `"ipAllocationPolicy": {"useIpAliases": true, "stackType": "IPV4_IPV6"},

@@ -20,6 +20,7 @@ type machine struct {
 	address  string
 	podRange netip.Prefix
 	isAdded  bool // by the autoscaler
+	isLost   bool // a client has deleted its node
 }
 
 type node struct {
@@ -104,10 +105,10 @@ func (c *Cloud) wantedNodes(groups []controlplane.Group) map[string]controlplane
 func (c *Cloud) putNode(name string, group controlplane.Group, isAdded bool) error {
 	group.Size, group.MaxSize = 0, 0
 	m, exists := c.nodes[name]
-	if exists && reflect.DeepEqual(m.group, group) {
+	if exists && !m.isLost && reflect.DeepEqual(m.group, group) {
 		return nil
 	}
-	m.group, m.isAdded = group, isAdded
+	m.group, m.isAdded, m.isLost = group, isAdded, false
 	maxPods, _ := strconv.ParseUint(group.Capacity["pods"], 10, 10)
 	// GKE gives a node at least twice as many addresses as it may have pods.
 	m.podRange = c.addresses.block(name+"/pods", group.PodRange, 32-bits.Len64(2*max(maxPods, 8)-1))
@@ -159,18 +160,15 @@ func (c *Cloud) removeNode(name string) error {
 	return err
 }
 
-// onNode registers a node again that a client has deleted, since its pool still has the machine.
+// onNode has the next Follow register a node again that a client has deleted, since its pool still has the machine.
 func (c *Cloud) onNode(n struct{ Metadata kubeapi.Meta }, gone bool) error {
-	if !gone {
-		return nil
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	m, exists := c.nodes[n.Metadata.Name]
-	if !exists {
-		return nil
+	if m, exists := c.nodes[n.Metadata.Name]; exists && gone {
+		m.isLost = true
+		c.nodes[n.Metadata.Name], c.inStep = m, false
 	}
-	return kubeapi.Apply(c.ctx, c.api, nodePath(n.Metadata.Name), c.describeNode(n.Metadata.Name, m))
+	return nil
 }
 
 func (c *Cloud) machine(name string) (m machine, exists, retired bool) {
