@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/emulator/emulator/internal/launch/plugin"
@@ -87,7 +88,9 @@ func (b *Bench) runner(isScreen bool) (*Runner, error) {
 	if isScreen {
 		options.Screen = &plugin.Workspace{Program: p.program, Schemas: p.schemas, File: filepath.Join(folder, configFile)}
 	}
-	t, err := trial.Start(terraform.Workspace{Program: s.program, Dir: folder, Env: p.env}, options)
+	// Other runners keep the cores busy, and Go programs spend a seventh more when they spread over several.
+	env := append(slices.Clip(p.env), "GOMAXPROCS=1")
+	t, err := trial.Start(terraform.Workspace{Program: s.program, Dir: folder, Env: env}, options)
 	return &Runner{b, folder, t}, err
 }
 
