@@ -27,11 +27,14 @@ func (r *resource) explain(path jsontree.Path, d difference) Sign {
 		s.Field, s.Sent, s.Stored = field.String(), r.sent(field, s.Changed), r.stored.Follow(field)
 	}
 	s.narrow(d)
+	isLeftOut := s.Field != "" && s.Configured.Exists() && !s.Sent.Exists()
+	if isLeftOut && s.AreEntries && !s.Changed { // a replacement's plan also drops the entries that Google added
+		s.Stored = entriesOf(s.Stored, func(key string) bool { return s.Configured.Get(key).Exists() })
+	}
 	// A rule has no part in it if it only copies the value into the default pool, or adds other entries to a map.
 	if isAsSent := (s.Sent.Exists() || s.AreEntries) && s.Sent.Equal(s.Stored); !isAsSent {
 		s.Rule = r.ruleBehind(field, s.Stored)
 	}
-	isLeftOut := s.Field != "" && s.Configured.Exists() && !s.Sent.Exists()
 	isAsBefore := s.Changed && (s.Field == "" || r.earlier.stored.Follow(field).Equal(r.stored.Follow(field)))
 	switch {
 	case d.isUnknown && isComputed && r.Value.Follow(path).Kind == jsontree.Null:
@@ -89,14 +92,19 @@ func (s *Sign) narrow(d difference) {
 	}
 	s.AreEntries = true
 	for _, value := range []*jsontree.Value{&s.Configured, &s.Sent, &s.Stored} {
-		value.Members = slices.DeleteFunc(slices.Clone(value.Members), func(m jsontree.Member) bool {
-			was, is := d.before.Get(m.Key), d.after.Get(m.Key)
-			return was.Equal(is) && (was.Exists() || !s.Configured.Get(m.Key).Exists())
+		*value = entriesOf(*value, func(key string) bool {
+			was, is := d.before.Get(key), d.after.Get(key)
+			return !was.Equal(is) || !was.Exists() && s.Configured.Get(key).Exists()
 		})
-		if len(value.Members) == 0 {
-			*value = jsontree.Value{}
-		}
 	}
+}
+
+// entriesOf returns a map with only some of its entries, or nothing if none is left.
+func entriesOf(value jsontree.Value, keeps func(key string) bool) jsontree.Value {
+	if value.Members = slices.DeleteFunc(slices.Clone(value.Members), func(m jsontree.Member) bool { return !keeps(m.Key) }); len(value.Members) == 0 {
+		return jsontree.Value{}
+	}
+	return value
 }
 
 // sent returns what the newest request that has a field gave it.

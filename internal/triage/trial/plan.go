@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -160,6 +161,9 @@ func (t *Trial) planned(plan *tfjson.Plan, resources map[string]*resource) (sign
 			sign.Symptom, verb = verdict.Replacement, "replaces"
 		case !actions.Update():
 			found, verb, sign.Provider = nil, "creates again", "it no longer finds what it made"
+		}
+		if id := r.state.Get("id"); strings.HasSuffix(id.Text, "/") { // every attribute differs then, and none is the cause
+			found, sign.Provider = nil, "it reads the resource back by an id with no name in it: "+id.String()
 		}
 		if sign.Summary = "the plan after " + t.applyName() + " " + verb + " " + c.Address; len(found) == 0 {
 			signs = append(signs, sign)

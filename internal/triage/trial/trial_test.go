@@ -9,6 +9,7 @@ import (
 
 	"github.com/emulator/emulator/internal/triage/intent"
 	"github.com/emulator/emulator/internal/wire/jsontree"
+	"github.com/emulator/emulator/server"
 )
 
 func TestFieldOf(t *testing.T) {
@@ -68,6 +69,35 @@ func TestDifferences(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, want %s", change, got, want)
 		}
+	}
+}
+
+// plannedFor explains a plan that replaces one batch.
+func plannedFor(t *testing.T, r *resource, change string) []Sign {
+	r.address = "google_dataproc_batch.b"
+	planned := &tfjson.ResourceChange{Address: r.address, Type: typeOf(r.address), Mode: tfjson.ManagedResourceMode}
+	if err := json.Unmarshal([]byte(`{"actions": ["delete", "create"], `+change+"}"), &planned.Change); err != nil {
+		t.Fatal(err)
+	}
+	return new(Trial).planned(&tfjson.Plan{ResourceChanges: []*tfjson.ResourceChange{planned}}, map[string]*resource{r.address: r})
+}
+
+func TestAnEntryThatIsLeftOutIsNotPutDownToTheRuleThatAddsOthers(t *testing.T) {
+	create := server.Exchange{Method: "CreateBatch", Sent: []byte(`{"batch": {}}`), Findings: []server.Finding{{Rule: "adds", Field: "labels", Stored: []byte(`{"goog": "x"}`)}}}
+	r := &resource{
+		Resource: intent.Resource{Value: jsontree.MustParse(`{"labels": {"a": ""}}`)}, stored: jsontree.MustParse(`{"labels": {"goog": "x"}}`), writes: []server.Exchange{create},
+	}
+	signs := plannedFor(t, r, `"before": {"effective_labels": {"goog": "x"}}, "after": {"effective_labels": {"a": ""}}, "replace_paths": [["effective_labels"]]`)
+	if len(signs) != 1 || signs[0].Fault != LeftOut || signs[0].Rule != "" || signs[0].Stored.Exists() {
+		t.Errorf("got %+v", signs)
+	}
+}
+
+func TestAnIDWithNoNameIsTheOnlyCause(t *testing.T) {
+	r := &resource{state: jsontree.MustParse(`{"id": "projects/p/locations/l/batches/"}`)}
+	signs := plannedFor(t, r, `"before": {"a": ""}, "after": {"a": "x"}, "replace_paths": [["a"]]`)
+	if len(signs) != 1 || signs[0].Attribute != "" || !strings.Contains(signs[0].Provider, "an id with no name") {
+		t.Errorf("got %+v", signs)
 	}
 }
 
