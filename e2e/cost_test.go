@@ -42,7 +42,7 @@ func BenchmarkVerdict(b *testing.B) {
 
 // BenchmarkSweep sets the CPU time of a whole sweep, divided by its cases, beside that of repro on every third case that it reports.
 func BenchmarkSweep(b *testing.B) {
-	for _, kind := range []string{"google_dataproc_cluster", "google_container_node_pool"} {
+	for _, kind := range []string{"google_dataproc_cluster", "google_container_node_pool", "google_container_cluster"} {
 		b.Run(kind, func(b *testing.B) {
 			m := newMaintainer(b, latestProvider)
 			var perCase, perRepro float64

@@ -27,7 +27,14 @@ func (p *probe) judge(result trial.Result, steps ...*created) {
 		return
 	}
 	p.accepted.Store(projectOf(m.configs()...), nil)
-	p.findings = append(p.findings, m.bugsIn(result, p.shape.Computed)...)
+	p.findings = append(p.findings, slices.DeleteFunc(m.bugsIn(result, p.shape.Computed), p.isAnothers)...)
+}
+
+// isAnothers reports whether the smallest resource shows a finding too, in another attribute. That one's own probe reports it.
+func (p *probe) isAnothers(f finding) bool {
+	return !tfconfig.IsUnder(f.path, p.path) && !tfconfig.IsUnder(p.path, f.path) && slices.ContainsFunc(p.base.Signs, func(s trial.Sign) bool {
+		return s.Symptom == f.sign.Symptom && slices.Equal(s.Path, f.path)
+	})
 }
 
 func (m mutation) bugsIn(result trial.Result, isComputed bool) (found []finding) {

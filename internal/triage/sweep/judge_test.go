@@ -41,6 +41,21 @@ func lostUpdate(s *trial.Sign) {
 	s.Symptom, s.Fault, s.Changed = verdict.SilentNoOp, trial.NoRequest, true
 }
 
+func TestABugOfTheSmallestResourceIsLeftToItsOwnProbe(t *testing.T) {
+	shown := trial.Result{Signs: []trial.Sign{signOf("b.c", "", `"x"`, nil)}}
+	for path, want := range map[string]int{"a": 0, "b": 1, "b.c": 1} {
+		m := caseOf(path, "a = 1")
+		p := &probe{sweep: &sweep{}, place: m.of, shape: &tfconfig.Shape{}, base: &created{Result: shown}}
+		if p.judge(shown, m.steps...); len(p.findings) != want {
+			t.Errorf("the probe of %s has %d findings, want %d", path, len(p.findings), want)
+		}
+		p.findings, p.base = nil, &created{}
+		if p.judge(shown, m.steps...); len(p.findings) != 1 {
+			t.Errorf("the probe of %s misses what only its own case shows", path)
+		}
+	}
+}
+
 func TestWhatCountsAsABug(t *testing.T) {
 	removed := func(s *trial.Sign) { lostUpdate(s); s.Removed, s.IsUnplanned = true, true }
 	replaces := func(s *trial.Sign) { s.Symptom, s.Fault, s.ByChange = verdict.Replacement, trial.Unclear, true }

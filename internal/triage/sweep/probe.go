@@ -21,7 +21,7 @@ type probe struct {
 	shape  *tfconfig.Shape
 	runner *repro.Runner
 
-	baseState     jsontree.Value
+	base          *created            // the smallest resource of the type
 	left, refused map[string][]string // values, by attribute
 	obstacle      string              // why no value was taken
 	wasSent       bool                // the obstacle is Google's
@@ -59,16 +59,14 @@ func stateAt(state jsontree.Value, path []string) jsontree.Value {
 	return state.At(strings.Join(path, "[0]."))
 }
 
-func (p *probe) run(ctx context.Context, runner *repro.Runner) error {
+func (p *probe) run(ctx context.Context, runner *repro.Runner) (err error) {
 	p.runner, p.left, p.refused = runner, map[string][]string{}, map[string][]string{}
+	if p.base, err = p.make(ctx, (&probe{sweep: p.sweep, place: place{kind: p.kind}}).draft()); err != nil {
+		return err
+	}
 	if p.shape.IsBlock() {
 		return p.tryEmptyBlock(ctx)
 	}
-	base, err := p.make(ctx, (&probe{sweep: p.sweep, place: place{kind: p.kind}}).draft())
-	if err != nil {
-		return err
-	}
-	p.baseState = base.state()
 	ends, err := p.tryValues(ctx)
 	if p.isTried = len(ends) > 0; err != nil || !p.isTried {
 		return err

@@ -47,7 +47,7 @@ func (p *probe) likeliest(path []string) string {
 
 // nearDefault returns the value that an attribute has when it is not set, and for a number its neighbours first.
 func (p *probe) nearDefault(path []string) []string {
-	value := stateAt(p.baseState, path)
+	value := stateAt(p.base.state(), path)
 	if n, err := strconv.Atoi(value.Text); err == nil && n > 0 {
 		return []string{strconv.Itoa(2 * n), strconv.Itoa(n + 1), strconv.Itoa(n)}
 	}
