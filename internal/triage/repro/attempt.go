@@ -13,6 +13,7 @@ import (
 	"github.com/emulator/emulator/internal/launch/terraform"
 	"github.com/emulator/emulator/internal/triage/complete"
 	"github.com/emulator/emulator/internal/triage/scenario"
+	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
 	"github.com/emulator/emulator/server"
@@ -166,8 +167,7 @@ func (a *attempt) shows(other *attempt) bool {
 
 func (a *attempt) hasSign(other trial.Sign) bool {
 	return slices.ContainsFunc(a.signs, func(own trial.Sign) bool {
-		shared := min(len(own.Path), len(other.Path))
-		return own.Block == other.Block && own.ByChange == other.ByChange && slices.Equal(own.Path[:shared], other.Path[:shared])
+		return own.Block == other.Block && own.ByChange == other.ByChange && tfconfig.Overlap(own.Path, other.Path)
 	})
 }
 

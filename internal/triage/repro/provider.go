@@ -110,14 +110,6 @@ func (s *session) setDate(named, run string) {
 	}
 }
 
-// stoppedClock returns the start of AsOf's month if that is over, and else zero, which lets the clock run.
-func (s Settings) stoppedClock() time.Time {
-	if month, err := era.Parse(s.AsOf); err == nil && month < era.Of(time.Now()) {
-		return month.Start()
-	}
-	return time.Time{}
-}
-
 // load gets a release, and asks it for its schema.
 func (s *session) load(ctx context.Context, name, version string) (*provider, error) {
 	path := s.Binary
@@ -152,14 +144,3 @@ func (s *session) load(ctx context.Context, name, version string) (*provider, er
 }
 
 const requirementFile = "versions.tf"
-
-// timeLimit is the cause of a run's end that took too long.
-type timeLimit time.Duration
-
-func (t timeLimit) Error() string {
-	return fmt.Sprintf("the run passed its time limit of %s; --timeout sets another", time.Duration(t))
-}
-
-func (s Settings) limited(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, s.Timeout, timeLimit(s.Timeout))
-}

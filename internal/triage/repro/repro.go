@@ -21,15 +21,6 @@ import (
 	"github.com/emulator/emulator/validation"
 )
 
-// Settings are what repro and check share.
-type Settings struct {
-	Providers terraform.Providers
-	Binary    string // a provider's program, in place of a release
-	AsOf      string
-	Timeout   time.Duration // of one run of a configuration
-	Progress  func(doing string)
-}
-
 // Options say how to reproduce a report.
 type Options struct {
 	Settings

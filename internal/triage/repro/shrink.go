@@ -8,6 +8,7 @@ import (
 
 	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
+	"github.com/emulator/emulator/internal/triage/trial"
 )
 
 // shrink removes all that a symptom does not need. It takes out halves before it takes out single parts, outermost first.
@@ -71,12 +72,7 @@ func removable(a *attempt, depth int) (paths [][]string, hasDeeper bool) {
 }
 
 func (a *attempt) involves(path []string) bool {
-	for _, s := range a.signs {
-		if own := append([]string{s.Block}, s.Path...); len(path) <= len(own) && slices.Equal(own[:len(path)], path) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.signs, func(s trial.Sign) bool { return tfconfig.IsUnder(append([]string{s.Block}, s.Path...), path) })
 }
 
 func without(steps []*tfconfig.Node, paths [][]string) (smaller []*tfconfig.Node) {

@@ -32,7 +32,7 @@ func (p *probe) judge(result trial.Result, steps ...*created) {
 
 // isAnothers reports whether the smallest resource shows a finding too, in another attribute. That one's own probe reports it.
 func (p *probe) isAnothers(f finding) bool {
-	return !tfconfig.IsUnder(f.path, p.path) && !tfconfig.IsUnder(p.path, f.path) && slices.ContainsFunc(p.base.Signs, func(s trial.Sign) bool {
+	return !tfconfig.Overlap(f.path, p.path) && slices.ContainsFunc(p.base.Signs, func(s trial.Sign) bool {
 		return s.Symptom == f.sign.Symptom && slices.Equal(s.Path, f.path)
 	})
 }
@@ -89,9 +89,7 @@ func (m mutation) touches(path []string) bool {
 
 // isOld reports whether a create shows the same, so that the change has no part in it.
 func (m mutation) isOld(s trial.Sign) bool {
-	return len(m.steps) > 1 && slices.ContainsFunc(m.last().Signs, func(other trial.Sign) bool {
-		return tfconfig.IsUnder(s.Path, other.Path) || tfconfig.IsUnder(other.Path, s.Path)
-	})
+	return len(m.steps) > 1 && slices.ContainsFunc(m.last().Signs, func(other trial.Sign) bool { return tfconfig.Overlap(s.Path, other.Path) })
 }
 
 // saysNothing reports whether a value is "", 0, [] or {}. Unlike false, these are common ways to write "not set".

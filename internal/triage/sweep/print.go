@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -159,7 +158,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 func (b *Bug) writeIssue(out *strings.Builder) {
 	fmt.Fprintf(out, "\n## %s in %s\n\nTo reproduce it, %s.\n\n", b.Symptom, report.Code(b.lead.address()), report.Code(b.shortMutation()))
 	for i, text := range b.Configurations {
-		fmt.Fprintf(out, "%s\n\n```hcl\n%s```\n\n", cmp.Or([]string{"", "Then change it to this, and apply again:"}[i], "Apply this:"), text)
+		fmt.Fprintf(out, "%s\n\n```hcl\n%s```\n\n", []string{"Apply this:", "Then change it to this, and apply again:"}[i], text)
 	}
 	_ = b.WriteMarkdown(out) // a builder does not fail
 	for _, info := range b.Explanations {

@@ -66,7 +66,7 @@ func (p *probe) pathsIn(list string) (paths [][]string) {
 // rearrange meets one of the rules that the schema omits, on attributes that need or exclude each other.
 func (p *probe) rearrange(c config, f *trial.Failure) bool {
 	subject := c.subject()
-	isOwn := func(path []string) bool { return tfconfig.IsUnder(p.path, path) || tfconfig.IsUnder(path, p.path) }
+	isOwn := func(path []string) bool { return tfconfig.Overlap(path, p.path) }
 	for _, d := range f.Errors {
 		if m := conflicts().FindStringSubmatch(d.Text()); m != nil {
 			for _, path := range p.pathsIn(m[1] + m[2]) {

@@ -21,3 +21,6 @@ func Squeezed(name string) string { return strings.ReplaceAll(strings.ToLower(na
 func IsUnder(path, outer []string) bool {
 	return len(path) >= len(outer) && slices.Equal(path[:len(outer)], outer)
 }
+
+// Overlap reports whether one of two paths is under the other.
+func Overlap(a, b []string) bool { return IsUnder(a, b) || IsUnder(b, a) }

@@ -112,9 +112,7 @@ func keysOf(path jsontree.Path) (keys []string) {
 	return keys
 }
 
-func overlap(a, b jsontree.Path) bool {
-	return tfconfig.IsUnder(keysOf(a), keysOf(b)) || tfconfig.IsUnder(keysOf(b), keysOf(a))
-}
+func overlap(a, b jsontree.Path) bool { return tfconfig.Overlap(keysOf(a), keysOf(b)) }
 
 // spell writes an attribute's path as a configuration does, with an index only past a block's first.
 func spell(path jsontree.Path) string {
