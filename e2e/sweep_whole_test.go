@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,6 +53,22 @@ func (m *maintainer) checkKept(b bug) verdict {
 		return m.check(b.Folder, "--then", b.Folder+"/step2")
 	}
 	return m.check(b.Folder)
+}
+
+func TestASweepThatTriesNothingFailsAndKeepsItsBaseline(t *testing.T) {
+	t.Parallel()
+	m := newMaintainer(t, "3.51.0")
+	const known = "google_dataproc_autoscaling_policy.worker_config.weight crash\n"
+	baseline := filepath.Join(m.home, "known.txt")
+	// With these siblings no configuration is valid.
+	const hints = `needs = { weight = { min_instances = 9, max_instances = 3 } }`
+	if err := errors.Join(os.WriteFile(baseline, []byte(known), 0o600), os.WriteFile(filepath.Join(m.home, "hints.hcl"), []byte(hints), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	s := m.sweep("google_dataproc_autoscaling_policy", "--path", "worker_config.weight", "--hints", "hints.hcl", "--baseline", baseline, "--update-baseline")
+	if s.status != 2 || !strings.Contains(s.stderr, "no attribute could be tried") || string(must(os.ReadFile(baseline))) != known {
+		t.Errorf("status %d:\n%s%s", s.status, s.stdout, s.stderr)
+	}
 }
 
 func TestASweepPrintsIssues(t *testing.T) {

@@ -128,6 +128,8 @@ func (f *sweepFlags) run(command *cobra.Command, types []string) error {
 	switch {
 	case err != nil:
 		return err
+	case r.Coverage.Tried == 0: // a gate must not pass a provider that does nothing
+		return errors.New("no attribute could be tried")
 	case f.update:
 		return atomicfile.Write(f.baseline, []byte(baseline.Updated(r)), 0o644)
 	case fresh > 0:

@@ -121,7 +121,7 @@ func (r *Runner) run(ctx context.Context, steps []string) (result trial.Result, 
 		}
 	}
 	if limit, isLate := errors.AsType[timeLimit](err); isLate {
-		return trial.Result{Failure: &trial.Failure{Symptom: verdict.CannotTell, Message: limit.Error()}}, nil
+		return trial.Result{Failure: &trial.Failure{Symptom: verdict.CannotTell, Message: limit.Error(), WasPlanned: true}}, nil
 	}
 	return result, err
 }

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/emulator/emulator/internal/triage/trial"
+	"github.com/emulator/emulator/internal/triage/verdict"
 )
 
 func reportOf(lines ...[]string) *Report {
@@ -29,6 +32,20 @@ func TestABaselineKnowsAttributesAndNotCauses(t *testing.T) {
 	}
 	if got, want := baseline.Updated(r), "# ours\nt.a  crash # reported upstream\nt.b silent-no-op\n\nt.unswept crash\nt.c silent-no-op\n"; got != want {
 		t.Errorf("updated to:\n%s", got)
+	}
+}
+
+func TestABugWhoseRunDidNotFinishIsNotFixed(t *testing.T) {
+	baseline, _ := ParseBaseline("known.txt", "t.a crash\nt.b crash\n")
+	r, m := reportOf(), caseOf("a", "a = 1")
+	r.take(confirmation{unfinished: []Skipped{{"t.a", "too slow"}}}, []finding{{place: placeAt("t.a"), mutation: m}})
+	r.take(confirmation{}, []finding{{place: placeAt("t.b"), mutation: m}})
+	if baseline.Compare(r); !slices.Equal(r.Fixed, []string{"t.b crash"}) || len(r.Coverage.Unfinished) != 1 {
+		t.Errorf("fixed are %v, with %+v", r.Fixed, r.Coverage)
+	}
+	p := &probe{sweep: &sweep{}, place: m.of, isTried: true}
+	if p.judge(trial.Result{Failure: &trial.Failure{Symptom: verdict.CannotTell}}, m.steps...); p.isSwept() {
+		t.Error("an attribute with an unfinished case counts as swept")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emulator/emulator/internal/triage/report"
+	"github.com/emulator/emulator/internal/triage/trial"
 )
 
 // Coverage is what was tried.
@@ -32,6 +33,10 @@ type OfType struct {
 type Skipped struct {
 	Attribute string `json:"attribute"`
 	Reason    string `json:"reason"`
+}
+
+func (m mutation) skipped(why *trial.Failure) Skipped {
+	return Skipped{m.of.address(), report.Cut(m.String() + ": " + why.Message)}
 }
 
 func (s *sweep) coverage(probes []*probe) Coverage {

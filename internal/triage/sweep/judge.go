@@ -1,10 +1,8 @@
 package sweep
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/emulator/emulator/internal/triage/report"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/trial"
 	"github.com/emulator/emulator/internal/triage/verdict"
@@ -23,7 +21,7 @@ type finding struct {
 func (p *probe) judge(result trial.Result, steps ...*created) {
 	m := mutation{p.place, steps}
 	if f := result.Failure; f != nil && f.Symptom == verdict.CannotTell {
-		p.unfinished = append(p.unfinished, Skipped{p.address(), report.Cut(fmt.Sprintf("%s: %s", m, f.Message))})
+		p.unfinished = append(p.unfinished, m.skipped(f))
 		return
 	}
 	p.accepted.Store(projectOf(m.configs()...), nil)

@@ -47,6 +47,11 @@ func (c *created) isRefused() bool {
 	return c.Failure != nil && c.Failure.Symptom != verdict.Crash && !c.Failure.FollowsWrite
 }
 
+// isUnfinished reports whether a run passed its time limit or met what the emulator lacks. That says nothing of its values.
+func isUnfinished(f *trial.Failure) bool {
+	return f != nil && f.Symptom == verdict.CannotTell && f.WasPlanned
+}
+
 // isStable reports whether the resource stays, so that a change of it can be judged.
 func (c *created) isStable() bool {
 	return c != nil && c.Failure == nil && !slices.ContainsFunc(c.Signs, func(s trial.Sign) bool { return s.Symptom == verdict.Replacement })
@@ -88,6 +93,11 @@ func (p *probe) run(ctx context.Context, runner *repro.Runner) (err error) {
 	return nil
 }
 
+// isSwept reports whether a bug that the probe did not find is not there.
+func (p *probe) isSwept() bool {
+	return len(p.unfinished) == 0 && (p.isTried || p.shape.IsBlock() && !p.base.isRefused())
+}
+
 // tryEmptyBlock leaves out a block that must hold something, as its attributes' own probes have it.
 func (p *probe) tryEmptyBlock(ctx context.Context) error {
 	c := p.draft()
@@ -99,13 +109,15 @@ func (p *probe) tryEmptyBlock(ctx context.Context) error {
 	return err
 }
 
-// tryCreate returns nil for a configuration that is refused.
+// tryCreate returns nil for a configuration that is refused or does not finish.
 func (p *probe) tryCreate(ctx context.Context, c config) (*created, error) {
 	made, err := p.make(ctx, c)
-	if err != nil || made.isRefused() {
+	if err != nil || made.isRefused() && !isUnfinished(made.Failure) {
 		return nil, err
 	}
-	p.judge(made.Result, made)
+	if p.judge(made.Result, made); isUnfinished(made.Failure) {
+		return nil, nil
+	}
 	return made, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/emulator/emulator/internal/triage/complete"
 	"github.com/emulator/emulator/internal/triage/tfconfig"
 	"github.com/emulator/emulator/internal/triage/trial"
-	"github.com/emulator/emulator/internal/triage/verdict"
 )
 
 // The search for a valid configuration ends after so many attempts, or so many with one answer, which then is not about the value.
@@ -98,7 +97,7 @@ func (p *probe) awkwardness(path []string) int {
 
 // revalue gives the next value to the attribute that a failure names, or else to the probe's own.
 func (p *probe) revalue(c config, f *trial.Failure) bool {
-	if f.Symptom == verdict.CannotTell && f.WasPlanned {
+	if isUnfinished(f) {
 		return false
 	}
 	var suspects [][]string

@@ -61,7 +61,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	r := &Report{ProviderName: bench.Name, Provider: bench.Version, AsOf: s.AsOf, Coverage: s.coverage(probes), swept: map[string]bool{}}
 	var findings []finding
 	for _, p := range probes {
-		findings, r.swept[p.address()] = append(findings, p.findings...), p.isTried || p.shape.IsBlock()
+		findings, r.swept[p.address()] = append(findings, p.findings...), p.isSwept()
 	}
 	if err := s.confirm(ctx, s.group(findings), r); err != nil {
 		return nil, err
