@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// Other tests take the commands of these pages from them: TestImageInPodman and TestAWholeSweep.
+// Other tests take the commands of these pages from them: TestImageInPodman, and those of sweep_whole_test.go.
 var runElsewhere = []string{"docs/containers.md", "docs/sweep-results.md"}
 
 // The commands of these pages run in a clone, and all others in a user's own folder beside it.

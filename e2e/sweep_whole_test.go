@@ -30,7 +30,7 @@ func TestAWholeSweep(t *testing.T) {
 	if len(s.Bugs) < 20 || s.about("service_account_scopes").Symptom != "replacement" || s.about("enable_vtpm").Symptom != "" {
 		t.Errorf("want 20 bugs, with the scopes and without the shielded options:\n%s", s.stdout)
 	}
-	var found, listed []string
+	var found []string
 	for _, b := range s.Bugs {
 		found = append(found, strings.SplitN(b.Attributes[0], ".", 3)[2]+" "+b.Symptom)
 		if v := m.checkKept(b); v.Symptom != b.Symptom {
@@ -38,6 +38,24 @@ func TestAWholeSweep(t *testing.T) {
 		}
 	}
 	page, _, _ := strings.Cut(string(must(os.ReadFile("../"+resultsPage))), "\n## google_container_cluster")
+	wantListed(t, page, found)
+}
+
+func TestASweepOfTheOtherDataprocResources(t *testing.T) {
+	t.Parallel()
+	const first = "google_dataproc_autoscaling_policy"
+	s := newMaintainer(t, latestProvider).sweep(append(argumentsOf(t, resultsPage, "emulator sweep "+first), first)...)
+	var found []string
+	for _, b := range s.Bugs {
+		found = append(found, strings.NewReplacer("google_dataproc_", "", ".example", "").Replace(b.Attributes[0])+" "+b.Symptom)
+	}
+	_, section, _ := strings.Cut(string(must(os.ReadFile("../"+resultsPage))), "\n## The other Dataproc resources")
+	wantListed(t, section, found)
+}
+
+func wantListed(t *testing.T, page string, found []string) {
+	t.Helper()
+	var listed []string
 	for _, row := range resultRow.FindAllStringSubmatch(page, -1) {
 		listed = append(listed, row[1]+" "+row[2])
 	}
