@@ -17,7 +17,7 @@ import (
 )
 
 // Workspace has the commands of a terraform.Workspace, for a configuration in one file: a provider block, and resources
-// of constants, each of which needs only later ones. The first provider block that it sees holds until Close.
+// of constants, each of which needs only later ones. The first provider block that it sees holds until Close. Restore comes before any command.
 type Workspace struct {
 	Program string // the provider's
 	Schemas terraform.Schemas
@@ -43,9 +43,6 @@ type resource struct {
 }
 
 func (r resource) address() string { return r.name + "." + r.label }
-
-// Forget empties the state.
-func (w *Workspace) Forget() { w.state, w.changes = nil, nil }
 
 // Close ends the provider. The next command starts it again.
 func (w *Workspace) Close() {
@@ -146,9 +143,6 @@ func (w *Workspace) plan(ctx context.Context, r resource) (err error) {
 
 // ApplyPlan applies the last plan.
 func (w *Workspace) ApplyPlan(ctx context.Context) (terraform.Outcome, error) {
-	if w.state == nil {
-		w.state = map[string]held{}
-	}
 	for _, c := range w.changes {
 		made, err := c.carryOut(ctx)
 		if !made.value.IsNull() {

@@ -88,7 +88,7 @@ func (b *Bench) runner(isScreen bool) (*Runner, error) {
 	if isScreen {
 		options.Screen = &plugin.Workspace{Program: p.program, Schemas: p.schemas, File: filepath.Join(folder, configFile)}
 	}
-	// Other runners keep the cores busy, and Go programs spend a seventh more when they spread over several.
+	// Other runners keep the cores busy, and a Go program spends more time when it spreads over several.
 	env := append(slices.Clip(p.env), "GOMAXPROCS=1")
 	t, err := trial.Start(terraform.Workspace{Program: s.program, Dir: folder, Env: env}, options)
 	return &Runner{b, folder, t}, err
@@ -97,22 +97,33 @@ func (b *Bench) runner(isScreen bool) (*Runner, error) {
 // Close ends the runner's programs.
 func (r *Runner) Close() { r.trial.Close() }
 
-// Run applies each step on top of a snapshot, which may be "". It returns what the last one showed, or the failure of an earlier one.
-func (r *Runner) Run(ctx context.Context, snapshot string, steps ...string) (trial.Result, error) {
-	if err := r.trial.Reset(snapshot); err != nil {
+// Run applies each step in a project, from a moment of another. If that has a state, it stands for the first step.
+// It returns what the last step showed, or the failure of an earlier one.
+func (r *Runner) Run(ctx context.Context, from trial.Moment, project string, steps ...string) (trial.Result, error) {
+	if from.HasState() {
+		if err := r.write(steps[0]); err != nil {
+			return trial.Result{}, err
+		}
+		steps = steps[1:]
+	}
+	if err := r.trial.Resume(from, project); err != nil {
 		return trial.Result{}, err
 	}
 	return r.run(ctx, steps)
 }
 
-// Snapshot returns what the last run left in a project.
-func (r *Runner) Snapshot(project string) (string, error) { return r.trial.Snapshot(project) }
+// Moment returns what the last run left in a project.
+func (r *Runner) Moment(project string) (trial.Moment, error) { return r.trial.Moment(project) }
+
+func (r *Runner) write(step string) error {
+	return writeFiles(r.folder, map[string]string{configFile: step, requirementFile: terraform.Requirement(r.bench.Name, "")})
+}
 
 func (r *Runner) run(ctx context.Context, steps []string) (result trial.Result, err error) {
 	ctx, cancel := r.bench.session.limited(ctx)
 	defer cancel()
 	for i := 0; i < len(steps) && err == nil && result.Failure == nil; i++ {
-		switch err = writeFiles(r.folder, map[string]string{configFile: steps[i], requirementFile: terraform.Requirement(r.bench.Name, "")}); {
+		switch err = r.write(steps[i]); {
 		case err != nil:
 		case i < len(steps)-1:
 			result.Failure, err = r.trial.Prepare(ctx)

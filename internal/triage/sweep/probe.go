@@ -38,8 +38,8 @@ type created struct {
 }
 
 func (p *probe) make(ctx context.Context, c config) (*created, error) {
-	result, err := p.try(ctx, c)
-	return &created{c, result}, err
+	s, err := p.try(ctx, c)
+	return &created{c, s.Result}, err
 }
 
 // isRefused reports whether the configuration is not valid, as opposed to one that the provider fails on.
@@ -84,11 +84,11 @@ func (p *probe) run(ctx context.Context, runner *repro.Runner) (err error) {
 		if !pair[0].isStable() || !pair[1].isStable() {
 			continue
 		}
-		result, err := p.try(ctx, pair[0].config, pair[1].config)
+		s, err := p.try(ctx, pair[0].config, pair[1].config)
 		if err != nil {
 			return err
 		}
-		p.judge(result, pair[:]...)
+		p.judge(s.Result, pair[:]...)
 	}
 	return nil
 }

@@ -23,25 +23,47 @@ func (m *memo[V]) get(key string, work func() (V, error)) (V, error) {
 
 // backdrop is what some stand-ins leave in the emulator. Loading it costs a tenth of making a pool's cluster anew.
 type backdrop struct {
-	snapshot string
-	failure  *trial.Failure
+	trial.Moment
+	failure *trial.Failure
+}
+
+// screened is what a case showed.
+type screened struct {
+	trial.Result
+	start string       // what its first step ran: the provider's block, the resource and the stand-ins
+	after trial.Moment // of a create, from which its changes go on
 }
 
 // try screens a case, once however many probes ask about it.
-func (p *probe) try(ctx context.Context, steps ...config) (trial.Result, error) {
-	own := projectOf(steps...)
-	return p.results.get(own, func() (trial.Result, error) {
-		steps = p.completed(false, steps...)
-		behind, err := p.backdrop(ctx, steps[len(steps)-1])
-		if err != nil || behind.failure != nil {
-			return trial.Result{Failure: behind.failure}, err
+func (p *probe) try(ctx context.Context, steps ...config) (screened, error) {
+	return p.results.get(projectOf(steps...), func() (screened, error) { return p.screenCase(ctx, steps) })
+}
+
+func (p *probe) screenCase(ctx context.Context, drafts []config) (s screened, err error) {
+	own, steps := projectOf(drafts...), p.completed(false, drafts...)
+	standIns := steps[len(steps)-1].Resources()[1:]
+	behind, err := p.backdrop(ctx, steps[len(steps)-1], standIns)
+	if s.Failure = behind.failure; err != nil || s.Failure != nil {
+		return s, err
+	}
+	s.start = steps[0].only(project, append(standIns, steps[0].subject())...)
+	if len(steps) > 1 {
+		create, err := p.try(ctx, drafts[0])
+		if err != nil {
+			return s, err
 		}
-		var texts []string
-		for _, step := range steps {
-			texts = append(texts, step.only(own, step.subject()))
+		if create.start == s.start && create.after.HasState() {
+			behind.Moment = create.after
 		}
-		return p.runner.Run(ctx, strings.ReplaceAll(behind.snapshot, project, own), texts...)
-	})
+	}
+	var texts []string
+	for _, step := range steps {
+		texts = append(texts, step.only(own, step.subject()))
+	}
+	if s.Result, err = p.runner.Run(ctx, behind.Moment, own, texts...); err == nil && s.Failure == nil && len(steps) == 1 {
+		s.after, err = p.runner.Moment(own)
+	}
+	return s, err
 }
 
 var caseProject = lazy.Regexp(`case-[0-9a-f]{16}`)
@@ -67,21 +89,20 @@ func (c config) only(in string, resources ...*tfconfig.Node) string {
 	return tfconfig.Block("", c.Get("provider.google")).Print() + strings.ReplaceAll(part.Print(), project, in)
 }
 
-func (p *probe) backdrop(ctx context.Context, c config) (backdrop, error) {
-	standIns := c.Resources()[1:]
+func (p *probe) backdrop(ctx context.Context, c config, standIns []*tfconfig.Node) (backdrop, error) {
 	if len(standIns) == 0 {
 		return backdrop{}, nil
 	}
 	own := projectOf(config{tfconfig.Block("", standIns...)})
 	return p.standIns.get(own, func() (backdrop, error) {
-		result, err := p.runner.Run(ctx, "", c.only(own, standIns...))
+		result, err := p.runner.Run(ctx, trial.Moment{}, own, c.only(own, standIns...))
 		if err != nil {
 			return backdrop{}, err
 		}
 		if result.Failure != nil {
 			return backdrop{failure: &trial.Failure{Symptom: verdict.CannotTell, Message: "what it needs could not be made: " + result.Failure.Message}}, nil
 		}
-		snapshot, err := p.runner.Snapshot(own)
-		return backdrop{snapshot: strings.ReplaceAll(snapshot, own, project)}, err
+		made, err := p.runner.Moment(own)
+		return backdrop{Moment: made.Backdrop()}, err
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/emulator/emulator/internal/triage/repro"
-	"github.com/emulator/emulator/internal/triage/trial"
 )
 
 // Options say what to sweep.
@@ -35,7 +34,7 @@ type sweep struct {
 	hints []*Hints
 
 	// Each is by the case's project.
-	results  memo[trial.Result]
+	results  memo[screened]
 	standIns memo[backdrop]
 	accepted sync.Map
 }

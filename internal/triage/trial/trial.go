@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -100,26 +99,6 @@ func (t *Trial) Close() {
 		t.Screen.Close()
 	}
 	t.emulator.Close()
-}
-
-// Reset makes a screen's trial as good as new, with its provider still running. The emulator then holds a snapshot, if one is given.
-func (t *Trial) Reset(snapshot string) error {
-	t.Screen.Forget()
-	t.emulator.Reset(server.AllProjects)
-	t.mu.Lock()
-	t.exchanges, t.stepStart, t.earlier = nil, 0, nil
-	t.mu.Unlock()
-	if snapshot == "" {
-		return nil
-	}
-	return t.emulator.Load(strings.NewReader(snapshot))
-}
-
-// Snapshot returns what the emulator holds of a project.
-func (t *Trial) Snapshot(project string) (string, error) {
-	var text strings.Builder
-	err := t.emulator.Save(&text, project)
-	return text.String(), err
 }
 
 // A provider retries some refusals until its timeout, half an hour later. This many in a row settle it.
