@@ -123,6 +123,7 @@ func TestProjects(t *testing.T) {
 	usage.Get(service).Has(want{"state": `"ENABLED"`})
 	usage.Get("/v1/" + usage.Do("POST", service+":disable", "{}").Get("name").Text).Has(want{"done": "true"})
 	usage.Get(service).Has(want{"state": `"DISABLED"`})
+	usage.Try("GET", "/v1/operations/unknown", "").Refused(404, "Operation operations/unknown not found")
 }
 
 func TestTags(t *testing.T) {

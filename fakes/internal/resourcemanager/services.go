@@ -21,7 +21,11 @@ const noProject = "00000000000"
 // serviceUsageAPI reports every service as enabled until it is disabled. Disabling one stops nothing.
 func serviceUsageAPI() *api.API {
 	service := plain.Standard("serviceusage", "/v1/").LongRunning()
-	service.Missing = func(*plain.Collection, string) error {
+	notFound := service.Missing
+	service.Missing = func(c *plain.Collection, name string) error {
+		if c.Kind == "Operation" {
+			return notFound(c, name)
+		}
 		return apierror.Newf(codes.PermissionDenied, "Project '%s' not found or permission denied.", noProject)
 	}
 	services := &plain.Collection{
