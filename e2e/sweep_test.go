@@ -49,6 +49,8 @@ func (s swept) about(attribute string) bug {
 func TestASmallSweep(t *testing.T) {
 	t.Parallel()
 	m := newMaintainer(t, "6.8.0")
+	m.temp = must(os.MkdirTemp(m.temp, strings.Repeat("too-long-for-a-socket-", 5)))
+	m.env = append(m.env, "TMPDIR="+m.temp)
 	const known = "google_dataproc_cluster.cluster_config.gce_cluster_config.service_account_scopes replacement\n"
 	const gone = "google_dataproc_cluster.cluster_config.gce_cluster_config.tags crash"
 	if err := os.WriteFile(filepath.Join(m.home, "known.txt"), []byte(known+gone), 0o600); err != nil {

@@ -6,8 +6,11 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
@@ -22,6 +25,7 @@ type process struct {
 	client *goplugin.Client
 	conn   *grpc.ClientConn
 	log    tail.Writer
+	temp   string // its TMPDIR
 }
 
 var handshake = goplugin.HandshakeConfig{
@@ -39,19 +43,27 @@ func (connection) GRPCClient(_ context.Context, _ *goplugin.GRPCBroker, conn *gr
 	return conn, nil
 }
 
-// start runs a provider with a folder for its socket.
+// start runs a provider in a folder.
 func start(program, folder string, env []string) (*process, error) {
-	p, command := &process{}, exec.Command(program)
+	parent := os.TempDir()
+	if !terraform.FitsSocket(filepath.Join(parent, "emulator-4294967295")) {
+		parent = "/tmp"
+	}
+	temp, err := os.MkdirTemp(parent, "emulator-")
+	if err != nil {
+		return nil, err
+	}
+	p, command := &process{temp: temp}, exec.Command(program)
 	command.Dir = folder
-	command.Env = slices.Concat(env, []string{"TMPDIR=" + folder, "TF_LOG_SDK=OFF", "TF_LOG_SDK_PROTO=OFF", "TF_LOG_SDK_HELPER_SCHEMA=OFF", "GOGC=400"})
+	command.Env = slices.Concat(env, []string{"TMPDIR=" + temp, "TF_LOG_SDK=OFF", "TF_LOG_SDK_PROTO=OFF", "TF_LOG_SDK_HELPER_SCHEMA=OFF", "GOGC=400"})
 	p.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig: handshake, Plugins: goplugin.PluginSet{"provider": connection{}}, AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		Cmd: command, SkipHostEnv: true, Logger: hclog.NewNullLogger(), Stderr: &p.log,
 	})
 	protocol, err := p.client.Client()
 	if err != nil {
-		p.client.Kill()
-		return nil, fmt.Errorf("starting the provider: %w", err)
+		p.stop()
+		return nil, fmt.Errorf("the provider does not start, and says %q: %w", strings.TrimSpace(p.log.String()), err)
 	}
 	p.conn = protocol.(*goplugin.GRPCClient).Conn
 	return p, nil
@@ -60,5 +72,6 @@ func start(program, folder string, env []string) (*process, error) {
 // stop ends the provider, and returns the panic that it printed, if any.
 func (p *process) stop() terraform.Panic {
 	p.client.Kill() // it returns when the log is read to its end
+	_ = os.RemoveAll(p.temp)
 	return terraform.PanicIn(p.log.String())
 }

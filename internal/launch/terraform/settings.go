@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,9 @@ func UserEnvironment() []string {
 		})
 	})
 }
+
+// FitsSocket reports whether a folder can be a provider's TMPDIR. It may put its socket there, whose path has some 100 bytes at most.
+func FitsSocket(folder string) bool { return len(folder) <= 80 || runtime.GOOS == "windows" }
 
 func withSettings(env []string, folder, settings string) ([]string, error) {
 	path := filepath.Join(folder, "cli.tfrc")

@@ -66,8 +66,6 @@ func Check(ctx context.Context, folder string, options CheckOptions) (*verdict.V
 	return v, nil
 }
 
-const longestSocketFolder = 80
-
 type checker struct {
 	CheckOptions
 	scratch   string
@@ -83,7 +81,7 @@ func (c *checker) prepare(ctx context.Context, folder string) (err error) {
 		return err
 	}
 	w.Env = append(terraform.UserEnvironment(), "TMPDIR="+c.scratch)
-	if len(c.scratch) > longestSocketFolder { // older providers put their socket in TMPDIR
+	if !terraform.FitsSocket(c.scratch) {
 		w.Env = append(w.Env, "TMPDIR=.")
 	}
 	if c.Providers.Mirror == "" && os.Getenv("TF_PLUGIN_CACHE_DIR") == "" {
