@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -75,15 +74,11 @@ func (m *maintainer) checkKept(b bug) verdict {
 
 func TestASweepThatTriesNothingFailsAndKeepsItsBaseline(t *testing.T) {
 	t.Parallel()
-	m := newMaintainer(t, "3.51.0")
-	const known = "google_dataproc_autoscaling_policy.worker_config.weight crash\n"
+	m := newMaintainer(t, latestProvider)
+	const known = "google_dataproc_workflow_template.jobs.prerequisite_step_ids crash\n" // no value is valid with one job
 	baseline := filepath.Join(m.home, "known.txt")
-	// With these siblings no configuration is valid.
-	const hints = `needs = { weight = { min_instances = 9, max_instances = 3 } }`
-	if err := errors.Join(os.WriteFile(baseline, []byte(known), 0o600), os.WriteFile(filepath.Join(m.home, "hints.hcl"), []byte(hints), 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	s := m.sweep("google_dataproc_autoscaling_policy", "--path", "worker_config.weight", "--hints", "hints.hcl", "--baseline", baseline, "--update-baseline")
+	writeFile(t, baseline, known)
+	s := m.sweep("google_dataproc_workflow_template", "--path", "prerequisite_step_ids", "--baseline", baseline, "--update-baseline")
 	if s.status != 2 || !strings.Contains(s.stderr, "no attribute could be tried") || string(must(os.ReadFile(baseline))) != known {
 		t.Errorf("status %d:\n%s%s", s.status, s.stdout, s.stderr)
 	}
