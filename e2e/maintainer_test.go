@@ -121,3 +121,10 @@ func (m *maintainer) want(v verdict, symptom string, status int, parts ...string
 func report(name string) string {
 	return string(must(os.ReadFile("../testdata/issues/" + name + ".md")))
 }
+
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -139,9 +139,3 @@ ENV HOME=/root PATH=/usr/local/go/bin:/usr/local/bin:/bin GOPROXY=off
 }
 
 // writeFile writes a file that a container's user can read.
-func writeFile(t *testing.T, path, content string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}

@@ -53,9 +53,7 @@ func TestASmallSweep(t *testing.T) {
 	m.env = append(m.env, "TMPDIR="+m.temp)
 	const known = "google_dataproc_cluster.cluster_config.gce_cluster_config.service_account_scopes replacement\n"
 	const gone = "google_dataproc_cluster.cluster_config.gce_cluster_config.tags crash"
-	if err := os.WriteFile(filepath.Join(m.home, "known.txt"), []byte(known+gone), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	writeFile(t, filepath.Join(m.home, "known.txt"), known+gone)
 	s := m.sweep("google_dataproc_cluster", "--path", "enable_vtpm,service_account_scopes,tags,optional_components", "--baseline", "known.txt", "--keep", "kept")
 	if s.status != 1 || len(s.Bugs) != 3 || s.Coverage.Attributes != 4 || s.Coverage.Tried != 4 || !slices.Equal(s.Fixed, []string{gone}) {
 		t.Fatalf("status %d:\n%s", s.status, s.stdout)
