@@ -63,14 +63,7 @@ func (i image) String() string {
 
 // resolvedImage returns the image of a cluster whose version has been resolved.
 func resolvedImage(c *pb.Cluster) image {
-	version := c.GetConfig().GetSoftwareConfig().GetImageVersion()
-	if len(version) > 4 && version[1] == '.' && version[3] == '.' { // the usual form, without the cost of a match
-		major, minor := track(version[0]-'0'), track(version[2]-'0')
-		if subminor, system, _ := strings.Cut(version[4:], "-"); major < 10 && minor < 10 && !strings.HasPrefix(system, "RC") {
-			return image{major*100 + minor, subminor, system}
-		}
-	}
-	parsed, _ := parseImage(version)
+	parsed, _ := parseImage(c.GetConfig().GetSoftwareConfig().GetImageVersion())
 	return parsed
 }
 
