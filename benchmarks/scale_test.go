@@ -23,21 +23,22 @@ func BenchmarkScale(b *testing.B) {
 		for b.Loop() {
 			send, made := w.inProcess(b), 0
 			create := func(int) { w.create(send, made); made++ }
-			costsAt := func(size int) figures {
+			// At the larger size one collection outlasts several rounds, so the rounds are many and are added up.
+			costsAt := func(size int) map[string]float64 {
 				secondsFor(size-made, create)
-				costs, token := figures{}, ""
-				for round := range 9 {
-					costs.add("create", secondsFor(200, create))
-					costs.add("read", secondsFor(1000, func(i int) { w.read(send, (round*1000+i)*7919%size) }))
+				costs, token := map[string]float64{}, ""
+				for round := range 90 {
+					costs["create"] += secondsFor(20, create)
+					costs["read"] += secondsFor(1000, func(i int) { w.read(send, (round*1000+i)*7919%size) })
 					if w.paged {
-						costs.add("page", secondsFor(5, func(int) { token = w.page(send, token) }))
+						costs["page"] += secondsFor(5, func(int) { token = w.page(send, token) })
 					}
 				}
 				return costs
 			}
 			small, large := costsAt(10_000), costsAt(100_000)
 			for name := range large {
-				results.add(name+"-ratio", large.median(name)/small.median(name))
+				results.add(name+"-ratio", large[name]/small[name])
 			}
 		}
 		results.report(b)
