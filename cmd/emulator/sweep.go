@@ -34,7 +34,8 @@ func sweepCommand() *cobra.Command {
 		Long: `Set, zero, add, change and remove each attribute and block of a resource, with the real provider
 against a private emulator. Each cause is listed once, the most harmful first.
 
-The exit status is 0 when it ran, 1 on a bug that --baseline lacks, and 2 on an error. The types are:
+The exit status is 0 when it ran, 1 on a bug that --baseline lacks, and 2 on an error or
+where no attribute could be tried. The types are:
 
   ` + strings.Join(sweep.Types(), "\n  "),
 		Example: "  emulator sweep google_dataproc_cluster\n  emulator sweep google_container_node_pool --path kubelet_config --baseline known-bugs.txt",
@@ -128,7 +129,7 @@ func (f *sweepFlags) run(command *cobra.Command, types []string) error {
 	switch {
 	case err != nil:
 		return err
-	case r.Coverage.Tried == 0: // a gate must not pass a provider that does nothing
+	case r.Coverage.Tried == 0 && r.Coverage.Attributes > 0: // a gate must not pass a provider that does nothing
 		return errors.New("no attribute could be tried")
 	case f.update:
 		return atomicfile.Write(f.baseline, []byte(baseline.Updated(r)), 0o644)
