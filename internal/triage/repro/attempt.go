@@ -124,7 +124,7 @@ func (s *session) run(ctx context.Context, p *provider, j *judge) (*attempt, err
 		if err := complete.Vet(text); err != nil {
 			return unrunnable("the configuration does not run", err.Error()), nil
 		}
-		if err := writeFiles(folder, map[string]string{configFile: text, requirementFile: terraform.Requirement(p.name, "")}); err != nil {
+		if err := p.writeStep(folder, text); err != nil {
 			return nil, err
 		}
 		result, err := t.Step(ctx)
@@ -136,6 +136,11 @@ func (s *session) run(ctx context.Context, p *provider, j *judge) (*attempt, err
 		}
 	}
 	return j.conclude(), nil
+}
+
+// writeStep makes a step the folder's configuration.
+func (p *provider) writeStep(folder, text string) error {
+	return writeFiles(folder, map[string]string{configFile: text, requirementFile: terraform.Requirement(p.name, "")})
 }
 
 func writeFiles(folder string, files map[string]string) error {

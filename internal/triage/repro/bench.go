@@ -101,7 +101,7 @@ func (r *Runner) Close() { r.trial.Close() }
 // It returns what the last step showed, or the failure of an earlier one.
 func (r *Runner) Run(ctx context.Context, from trial.Moment, project string, steps ...string) (trial.Result, error) {
 	if from.HasState() {
-		if err := r.write(steps[0]); err != nil {
+		if err := r.bench.provider.writeStep(r.folder, steps[0]); err != nil {
 			return trial.Result{}, err
 		}
 		steps = steps[1:]
@@ -115,15 +115,11 @@ func (r *Runner) Run(ctx context.Context, from trial.Moment, project string, ste
 // Moment returns what the last run left in a project.
 func (r *Runner) Moment(project string) (trial.Moment, error) { return r.trial.Moment(project) }
 
-func (r *Runner) write(step string) error {
-	return writeFiles(r.folder, map[string]string{configFile: step, requirementFile: terraform.Requirement(r.bench.Name, "")})
-}
-
 func (r *Runner) run(ctx context.Context, steps []string) (result trial.Result, err error) {
 	ctx, cancel := r.bench.session.limited(ctx)
 	defer cancel()
 	for i := 0; i < len(steps) && err == nil && result.Failure == nil; i++ {
-		switch err = r.write(steps[i]); {
+		switch err = r.bench.provider.writeStep(r.folder, steps[i]); {
 		case err != nil:
 		case i < len(steps)-1:
 			result.Failure, err = r.trial.Prepare(ctx)
