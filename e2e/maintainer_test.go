@@ -122,6 +122,7 @@ func report(name string) string {
 	return string(must(os.ReadFile("../testdata/issues/" + name + ".md")))
 }
 
+// writeFile writes a file that a container's user can read.
 func writeFile(t *testing.T, path, content string) {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {

@@ -137,5 +137,3 @@ ENV HOME=/root PATH=/usr/local/go/bin:/usr/local/bin:/bin GOPROXY=off
 	inClone := []string{"env", "--chdir", must(filepath.Abs(".."))}
 	e.run(t, slices.Concat(inClone, build, argumentsOf(t, "docs/containers.md", "docker build"))...)
 }
-
-// writeFile writes a file that a container's user can read.
